@@ -1,0 +1,123 @@
+// The interface that every backend implements. Nothing here or below knows any science.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "backends/kernel_table.hpp"
+
+namespace trifid {
+
+/// A driver or allocator refused.
+class BackendError : public std::runtime_error {
+public:
+    enum class Kind { failed, out_of_memory };
+    BackendError(Kind kind, const std::string &message) : std::runtime_error(message), kind_(kind) {}
+    [[nodiscard]] Kind kind() const { return kind_; }
+
+private:
+    Kind kind_;
+};
+
+enum class DeviceKind { cpu, gpu, other };
+
+struct DeviceInfo {
+    std::string name;
+    std::string details; ///< driver, instruction set or compute capability
+    DeviceKind kind = DeviceKind::other;
+    std::uint64_t memory_bytes = 0;
+    std::uint64_t largest_buffer_bytes = 0;
+    int compute_units = 0;
+    bool has_float64 = false;
+};
+
+/// A backend's devices or, when it has none, the reason.
+struct Survey {
+    std::vector<DeviceInfo> devices;
+    std::string absence;
+};
+
+/// Something a backend made and only it can read. It may not outlive its Queue.
+class Resource {
+public:
+    Resource() = default;
+    Resource(const Resource &) = delete;
+    Resource &operator=(const Resource &) = delete;
+    virtual ~Resource() = default;
+};
+
+class Memory : public Resource {};
+class Event : public Resource {};
+class FftPlan : public Resource {};
+
+/// One argument of a kernel: a buffer, or the bytes of a value.
+struct Argument {
+    const Memory *buffer = nullptr;
+    const void *value = nullptr;
+    std::size_t bytes = 0;
+};
+
+struct Launch {
+    Kernel kernel;
+    Precision precision;
+    std::array<std::int64_t, 3> groups; ///< each at least 1; the second and third at most 65535
+    int items;                          ///< threads a group could use; a kernel is right with any number
+    std::span<const Argument> arguments;
+};
+
+/// Consecutive one-dimensional transforms of interleaved complex numbers, in place and unnormalised.
+struct FftShape {
+    Precision precision;
+    std::int64_t length;
+    std::int64_t batch;
+    friend bool operator==(const FftShape &, const FftShape &) = default;
+};
+
+enum class FftDirection { forward, inverse }; ///< forward has the negative exponent
+
+/// An open device. Work runs in the order given. One thread uses a queue at a time.
+class Queue : public Resource {
+public:
+    virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
+    /// A read-only buffer equal to `host`, which must outlive it unchanged. A CPU shares it instead of copying.
+    virtual std::unique_ptr<Memory> mirror(std::span<const std::byte> host)
+    {
+        auto memory = allocate(host.size());
+        upload(*memory, host);
+        return memory;
+    }
+    /// Copies to the start of a buffer. `from` may be reused as soon as this returns.
+    virtual void upload(Memory &to, std::span<const std::byte> from) = 0;
+    /// Copies from the start of a buffer, after all earlier work.
+    virtual void download(std::span<std::byte> to, const Memory &from) = 0;
+    virtual void fill_zero(Memory &memory, std::size_t offset, std::size_t bytes) = 0;
+    virtual void launch(const Launch &launch) = 0;
+    /// Why this device cannot transform, or nothing if it can.
+    virtual std::string fft_absence() { return {}; }
+    virtual std::unique_ptr<FftPlan> plan_fft(const FftShape &shape) = 0;
+    virtual void run_fft(FftPlan &plan, Memory &data, FftDirection direction) = 0;
+    /// Marks the moment at which all earlier work is done.
+    virtual std::unique_ptr<Event> record() = 0;
+    /// Waits for both events.
+    virtual double seconds_between(const Event &start, const Event &stop) = 0;
+    virtual void wait() = 0;
+};
+
+struct Backend {
+    const char *name;
+    Survey (*survey)(); ///< the first call starts the driver
+    std::unique_ptr<Queue> (*open)(int index);
+};
+
+// Each is defined by its folder or, when configure left that out, by absent.cpp.
+Backend cpu_backend();
+Backend cuda_backend();
+Backend opencl_backend();
+
+} // namespace trifid

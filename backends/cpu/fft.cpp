@@ -1,0 +1,112 @@
+// Batched FFTs on the host, through FFTW.
+#include "backends/cpu/fft.hpp"
+
+#include <fftw3.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+
+#include "backends/cpu/subnormals.hpp"
+
+namespace trifid::cpu {
+namespace {
+
+std::mutex planner_mutex; // FFTW's planner, unlike its plans, serves one thread at a time
+
+struct Single {
+    using Complex = fftwf_complex;
+    using Plan = fftwf_plan_s;
+    static constexpr auto allocate = fftwf_alloc_complex;
+    static constexpr auto release = fftwf_free;
+    static constexpr auto plan = fftwf_plan_dft_1d;
+    static constexpr auto execute = fftwf_execute_dft;
+    static constexpr auto destroy = fftwf_destroy_plan;
+};
+
+struct Double {
+    using Complex = fftw_complex;
+    using Plan = fftw_plan_s;
+    static constexpr auto allocate = fftw_alloc_complex;
+    static constexpr auto release = fftw_free;
+    static constexpr auto plan = fftw_plan_dft_1d;
+    static constexpr auto execute = fftw_execute_dft;
+    static constexpr auto destroy = fftw_destroy_plan;
+};
+
+/// One transform's plan, run by each thread over its share of the batch.
+template <class Fftw> class Batch final : public Fft {
+public:
+    explicit Batch(const FftShape &shape)
+        : shape_(shape), forward_(make_plan(FFTW_FORWARD)), inverse_(make_plan(FFTW_BACKWARD))
+    {
+    }
+
+    void run(void *data, FftDirection direction) const override
+    {
+        typename Fftw::Plan *plan = (direction == FftDirection::forward ? forward_ : inverse_).get();
+        const int threads = static_cast<int>(std::min<std::int64_t>(omp_get_max_threads(), shape_.batch));
+        std::vector<Scratch> scratch;
+        scratch.reserve(static_cast<std::size_t>(threads));
+        for (int thread = 0; thread < threads; thread++) scratch.push_back(make_scratch());
+#pragma omp parallel num_threads(threads)
+        {
+            const FlushSubnormals flush;
+            Complex *copy = scratch[static_cast<std::size_t>(omp_get_thread_num())].get();
+#pragma omp for schedule(static)
+            for (std::int64_t k = 0; k < shape_.batch; k++) {
+                Complex *row = static_cast<Complex *>(data) + k * shape_.length;
+                std::memcpy(copy, row, sizeof(Complex) * static_cast<std::size_t>(shape_.length));
+                Fftw::execute(plan, copy, row); // FFTW's estimated plans are much faster out of place
+            }
+        }
+    }
+
+private:
+    using Complex = typename Fftw::Complex;
+    struct Release {
+        void operator()(Complex *data) const { Fftw::release(data); }
+        void operator()(typename Fftw::Plan *plan) const
+        {
+            const std::lock_guard lock(planner_mutex);
+            Fftw::destroy(plan);
+        }
+    };
+    using Scratch = std::unique_ptr<Complex, Release>;
+    using Plan = std::unique_ptr<typename Fftw::Plan, Release>;
+
+    [[nodiscard]] Scratch make_scratch() const
+    {
+        Scratch scratch(Fftw::allocate(static_cast<std::size_t>(shape_.length)));
+        if (!scratch) throw BackendError(BackendError::Kind::out_of_memory, "no memory for an FFT's workspace");
+        return scratch;
+    }
+
+    /// Estimated, not measured: a measured plan, and so the result's last bits, would change from run to run.
+    [[nodiscard]] Plan make_plan(int sign) const
+    {
+        const Scratch from = make_scratch(), to = make_scratch();
+        const bool rows_aligned = sizeof(Complex) * static_cast<std::size_t>(shape_.length) % 64 == 0;
+        const std::lock_guard lock(planner_mutex);
+        Plan plan(Fftw::plan(static_cast<int>(shape_.length), from.get(), to.get(), sign,
+                             FFTW_ESTIMATE | FFTW_DESTROY_INPUT | (rows_aligned ? 0 : FFTW_UNALIGNED)));
+        if (!plan)
+            throw BackendError(BackendError::Kind::failed,
+                               "FFTW has no plan for length " + std::to_string(shape_.length));
+        return plan;
+    }
+
+    FftShape shape_;
+    Plan forward_, inverse_;
+};
+
+} // namespace
+
+std::unique_ptr<Fft> plan_fft(const FftShape &shape)
+{
+    if (shape.precision == Precision::float32) return std::make_unique<Batch<Single>>(shape);
+    return std::make_unique<Batch<Double>>(shape);
+}
+
+} // namespace trifid::cpu

@@ -1,0 +1,19 @@
+// The tables through which the CPU backend calls the kernels: one for each instruction set and precision.
+#pragma once
+
+#include "backends/signature.hpp"
+
+namespace trifid::cpu {
+
+struct CompiledKernel {
+    /// Runs one group. Each argument is the address of a value, or of a buffer's address.
+    void (*run)(const long long *group, const void *const *arguments);
+    Signature signature;
+};
+
+// Only the tables that this architecture builds are defined.
+extern const CompiledKernel baseline_float32[], baseline_float64[];
+extern const CompiledKernel avx2_float32[], avx2_float64[];
+extern const CompiledKernel avx512_float32[], avx512_float64[];
+
+} // namespace trifid::cpu

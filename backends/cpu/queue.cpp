@@ -1,0 +1,135 @@
+// The CPU backend: host memory, and OpenMP threads over a kernel's groups.
+#include <sys/mman.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+
+#include "backends/cpu/device.hpp"
+#include "backends/cpu/fft.hpp"
+#include "backends/cpu/subnormals.hpp"
+
+namespace trifid::cpu {
+namespace {
+
+class HostMemory final : public Memory {
+public:
+    explicit HostMemory(std::size_t bytes)
+    {
+        constexpr std::size_t cache_line = 64, huge_page = std::size_t{2} << 20;
+        const std::size_t alignment = bytes >= 2 * huge_page ? huge_page : cache_line;
+        void *address = nullptr;
+        if (posix_memalign(&address, alignment, bytes) != 0)
+            throw BackendError(BackendError::Kind::out_of_memory,
+                               "the host refused " + std::to_string(bytes) + " bytes");
+        owned_.reset(address);
+        data_ = static_cast<std::byte *>(address);
+#ifdef MADV_HUGEPAGE
+        if (alignment == huge_page) madvise(address, bytes, MADV_HUGEPAGE); // only advice: fewer page faults
+#endif
+    }
+
+    /// Borrows memory, which kernels only read.
+    explicit HostMemory(const std::byte *borrowed) : data_(const_cast<std::byte *>(borrowed)) {}
+
+    [[nodiscard]] std::byte *const &data() const
+    {
+        return data_;
+    }
+
+private:
+    struct Free {
+        void operator()(void *address) const { std::free(address); }
+    };
+    std::unique_ptr<void, Free> owned_;
+    std::byte *data_;
+};
+
+std::byte *const &address_of(const Memory &memory)
+{
+    return static_cast<const HostMemory &>(memory).data();
+}
+
+struct HostEvent final : Event {
+    std::chrono::steady_clock::time_point time = std::chrono::steady_clock::now();
+};
+
+class HostQueue final : public Queue {
+public:
+    std::unique_ptr<Memory> allocate(std::size_t bytes) override { return std::make_unique<HostMemory>(bytes); }
+
+    std::unique_ptr<Memory> mirror(std::span<const std::byte> host) override
+    {
+        return std::make_unique<HostMemory>(host.data());
+    }
+
+    void upload(Memory &to, std::span<const std::byte> from) override
+    {
+        std::memcpy(address_of(to), from.data(), from.size());
+    }
+
+    void download(std::span<std::byte> to, const Memory &from) override
+    {
+        std::memcpy(to.data(), address_of(from), to.size());
+    }
+
+    void fill_zero(Memory &memory, std::size_t offset, std::size_t bytes) override
+    {
+        std::memset(address_of(memory) + offset, 0, bytes);
+    }
+
+    void launch(const Launch &launch) override
+    {
+        const CompiledKernel &kernel =
+            (launch.precision == Precision::float32 ? isa_.float32 : isa_.float64)[static_cast<int>(launch.kernel)];
+        check_arguments(launch, kernel.signature);
+        std::vector<const void *> arguments;
+        for (const Argument &argument : launch.arguments)
+            arguments.push_back(argument.buffer != nullptr ? &address_of(*argument.buffer) : argument.value);
+        const std::int64_t width = launch.groups[0], height = launch.groups[1],
+                           total = width * height * launch.groups[2];
+#pragma omp parallel if (total > 1)
+        {
+            const FlushSubnormals flush;
+#pragma omp for schedule(dynamic) nowait
+            for (std::int64_t at = 0; at < total; at++) {
+                const long long group[3] = {at % width, at / width % height, at / width / height};
+                kernel.run(group, arguments.data());
+            }
+        }
+    }
+
+    std::unique_ptr<FftPlan> plan_fft(const FftShape &shape) override
+    {
+        return cpu::plan_fft(shape);
+    }
+
+    void run_fft(FftPlan &plan, Memory &data, FftDirection direction) override
+    {
+        static_cast<Fft &>(plan).run(address_of(data), direction);
+    }
+
+    std::unique_ptr<Event> record() override
+    {
+        return std::make_unique<HostEvent>();
+    }
+
+    double seconds_between(const Event &start, const Event &stop) override
+    {
+        const auto elapsed = static_cast<const HostEvent &>(stop).time - static_cast<const HostEvent &>(start).time;
+        return std::chrono::duration<double>(elapsed).count();
+    }
+
+    void wait() override {} // every call above has finished when it returns
+
+private:
+    InstructionSet isa_ = choose_instruction_set();
+};
+
+} // namespace
+} // namespace trifid::cpu
+
+trifid::Backend trifid::cpu_backend()
+{
+    return {"cpu", cpu::survey, [](int) -> std::unique_ptr<Queue> { return std::make_unique<cpu::HostQueue>(); }};
+}

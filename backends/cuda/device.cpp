@@ -1,0 +1,72 @@
+// CUDA devices: finding them, making one current, and reading the runtime's status codes.
+#include "backends/cuda/device.hpp"
+
+namespace trifid::cuda {
+namespace {
+
+std::string version_text(int version)
+{
+    return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+std::string explain_absence(cudaError_t status, int driver)
+{
+    if (driver == 0 || status == cudaErrorStubLibrary) return "no NVIDIA driver is installed";
+    if (status == cudaErrorInsufficientDriver)
+        return "the NVIDIA driver supports CUDA " + version_text(driver) + ", and this build needs " +
+               version_text(CUDART_VERSION) + "; update the driver, or rebuild with an older toolkit";
+    if (status == cudaSuccess || status == cudaErrorNoDevice)
+        return "the NVIDIA driver reports no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES";
+    return std::string("the NVIDIA driver did not start: ") + cudaGetErrorString(status);
+}
+
+} // namespace
+
+void check(cudaError_t status, const char *call)
+{
+    if (status == cudaSuccess) return;
+    cudaGetLastError(); // clears the error, unless it has ended the context
+    std::string message =
+        std::string(call) + " failed with " + cudaGetErrorName(status) + ": " + cudaGetErrorString(status);
+    if (status == cudaErrorNoKernelImageForDevice)
+        message += "; rebuild with a toolkit and a --with-cuda-arch that cover this GPU, or use it through opencl";
+    throw BackendError(
+        status == cudaErrorMemoryAllocation ? BackendError::Kind::out_of_memory : BackendError::Kind::failed, message);
+}
+
+CurrentDevice::CurrentDevice(int device)
+{
+    check(cudaGetDevice(&previous_), "cudaGetDevice");
+    check(cudaSetDevice(device), "cudaSetDevice"); // even if it is unchanged: this binds the context to a new thread
+    changed_ = previous_ != device;
+}
+
+CurrentDevice::~CurrentDevice()
+{
+    if (changed_) cudaSetDevice(previous_);
+}
+
+Survey survey()
+{
+    int count = 0, driver = 0; // with no driver, cudaGetDeviceCount leaves its result unwritten
+    const cudaError_t status = cudaGetDeviceCount(&count);
+    if (cudaDriverGetVersion(&driver) != cudaSuccess) driver = 0;
+    if (status != cudaSuccess || count == 0) return {{}, explain_absence(status, driver)};
+    Survey found;
+    for (int index = 0; index < count; index++) {
+        cudaDeviceProp properties{};
+        check(cudaGetDeviceProperties(&properties, index), "cudaGetDeviceProperties");
+        DeviceInfo info;
+        info.name = properties.name;
+        info.details = "compute capability " + std::to_string(properties.major) + "." +
+                       std::to_string(properties.minor) + ", driver for CUDA " + version_text(driver);
+        info.kind = DeviceKind::gpu;
+        info.memory_bytes = info.largest_buffer_bytes = properties.totalGlobalMem;
+        info.compute_units = properties.multiProcessorCount;
+        info.has_float64 = true;
+        found.devices.push_back(info);
+    }
+    return found;
+}
+
+} // namespace trifid::cuda

@@ -1,0 +1,112 @@
+// Batched FFTs through cuFFT, which is opened on first use so that Trifid loads without the toolkit.
+#include "config.h"
+
+#include "backends/cuda/fft.hpp"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+
+#include "backends/cuda/device.hpp"
+
+namespace trifid::cuda {
+namespace {
+
+struct Library {
+    decltype(&cufftPlanMany) plan_many = nullptr;
+    decltype(&cufftSetStream) set_stream = nullptr;
+    decltype(&cufftExecC2C) execute_float32 = nullptr;
+    decltype(&cufftExecZ2Z) execute_float64 = nullptr;
+    decltype(&cufftDestroy) destroy = nullptr;
+    std::string absence;
+};
+
+template <class Function> bool find(void *handle, const char *name, Function &function)
+{
+    function = reinterpret_cast<Function>(dlsym(handle, name));
+    return function != nullptr;
+}
+
+bool find_all(void *handle, Library &library)
+{
+    return find(handle, "cufftPlanMany", library.plan_many) && find(handle, "cufftSetStream", library.set_stream) &&
+           find(handle, "cufftExecC2C", library.execute_float32) &&
+           find(handle, "cufftExecZ2Z", library.execute_float64) && find(handle, "cufftDestroy", library.destroy);
+}
+
+/// Takes TRIFID_CUFFT if it is set. Otherwise the program's own cuFFT, the loader's, or the build's toolkit's.
+Library open_library()
+{
+    Library library;
+    const std::string soname = "libcufft.so." + std::to_string(CUFFT_VER_MAJOR);
+    std::vector<std::string> candidates = {soname, TRIFID_CUDA_LIBDIR "/" + soname};
+    if (const char *chosen = std::getenv("TRIFID_CUFFT"); chosen != nullptr && *chosen != '\0')
+        candidates = {chosen};
+    else if (find_all(RTLD_DEFAULT, library))
+        return library;
+    std::string reason;
+    for (const std::string &name : candidates) {
+        void *handle = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL); // never closed: plans may live until exit
+        if (handle != nullptr && find_all(handle, library)) return library;
+        if (const char *text = dlerror(); text != nullptr && reason.empty()) reason = text;
+    }
+    library.absence = "cuFFT could not be opened (" + reason + "); install it, or set TRIFID_CUFFT to its path";
+    return library;
+}
+
+const Library &cufft()
+{
+    static const Library library = open_library();
+    return library;
+}
+
+void check_fft(cufftResult status, const char *call)
+{
+    if (status == CUFFT_SUCCESS) return;
+    throw BackendError(status == CUFFT_ALLOC_FAILED ? BackendError::Kind::out_of_memory : BackendError::Kind::failed,
+                       std::string(call) + " failed with cufftResult " + std::to_string(status));
+}
+
+} // namespace
+
+std::string fft_absence()
+{
+    return cufft().absence;
+}
+
+Fft::Fft(const FftShape &shape, int device, cudaStream_t stream)
+    : precision_(shape.precision), device_(device), stream_(stream)
+{
+    if (!fft_absence().empty()) throw BackendError(BackendError::Kind::failed, fft_absence());
+    int length = static_cast<int>(shape.length);
+    // Null layouts mean contiguous rows; cuFFT then ignores the strides and distances.
+    check_fft(cufft().plan_many(&plan_, 1, &length, nullptr, 1, length, nullptr, 1, length,
+                                precision_ == Precision::float32 ? CUFFT_C2C : CUFFT_Z2Z,
+                                static_cast<int>(shape.batch)),
+              "cufftPlanMany");
+    const cufftResult status = cufft().set_stream(plan_, stream);
+    if (status != CUFFT_SUCCESS) cufft().destroy(plan_);
+    check_fft(status, "cufftSetStream");
+}
+
+Fft::~Fft()
+{
+    release_on(device_, [this] {
+        cudaStreamSynchronize(stream_); // a transform may still be using the plan's workspace
+        cufft().destroy(plan_);
+    });
+}
+
+void Fft::run(void *data, FftDirection direction) const
+{
+    const int sign = direction == FftDirection::forward ? CUFFT_FORWARD : CUFFT_INVERSE;
+    if (precision_ == Precision::float32) {
+        auto *values = static_cast<cufftComplex *>(data);
+        check_fft(cufft().execute_float32(plan_, values, values, sign), "cufftExecC2C");
+    } else {
+        auto *values = static_cast<cufftDoubleComplex *>(data);
+        check_fft(cufft().execute_float64(plan_, values, values, sign), "cufftExecZ2Z");
+    }
+}
+
+} // namespace trifid::cuda

@@ -1,0 +1,33 @@
+// Compiles every kernel with nvcc, at one precision. All other CUDA code is plain C++.
+#include "backends/cuda/kernels.hpp"
+
+#if TF_DOUBLE
+#define TF_NAMESPACE trifid_float64
+#define TF_TABLE float64_kernels
+#else
+#define TF_NAMESPACE trifid_float32
+#define TF_TABLE float32_kernels
+#endif
+
+// A named namespace, so that profilers and sanitizers show which precision ran.
+namespace TF_NAMESPACE {
+#include "kernels-common/generated/headers.h"
+}
+
+namespace {
+
+template <class... Parameter> trifid::cuda::CompiledKernel entry(void (*kernel)(Parameter...))
+{
+    return {reinterpret_cast<const void *>(kernel), trifid::SignatureOf<Parameter...>::value};
+}
+
+} // namespace
+
+const trifid::cuda::CompiledKernel *trifid::cuda::TF_TABLE()
+{
+    static const CompiledKernel table[] = {
+#define TF_LISTED(name, header) entry(TF_NAMESPACE::name),
+#include "kernels-common/generated/list.h"
+    };
+    return table;
+}

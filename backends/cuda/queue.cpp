@@ -1,0 +1,153 @@
+// The CUDA backend: one stream on one GPU, through the statically linked runtime.
+#include <algorithm>
+
+#include "backends/cuda/device.hpp"
+#include "backends/cuda/fft.hpp"
+#include "backends/cuda/kernels.hpp"
+
+namespace trifid::cuda {
+namespace {
+
+constexpr int warp_size = 32;
+constexpr int largest_block = 256; // at the most registers a thread can have, 255, this still launches
+
+struct DeviceMemory final : Memory {
+    DeviceMemory(int on, std::size_t bytes) : device(on) { check(cudaMalloc(&address, bytes), "cudaMalloc"); }
+    ~DeviceMemory() override
+    {
+        release_on(device, [this] { cudaFree(address); }); // waits for work that is using it
+    }
+    int device;
+    void *address = nullptr;
+};
+
+void *const &address_of(const Memory &memory)
+{
+    return static_cast<const DeviceMemory &>(memory).address;
+}
+
+struct StreamEvent final : Event {
+    explicit StreamEvent(int on) : device(on) { check(cudaEventCreate(&event), "cudaEventCreate"); }
+    ~StreamEvent() override
+    {
+        release_on(device, [this] { cudaEventDestroy(event); });
+    }
+    int device;
+    cudaEvent_t event = nullptr;
+};
+
+class StreamQueue final : public Queue {
+public:
+    explicit StreamQueue(int device) : device_(device)
+    {
+        const CurrentDevice current(device_);
+        cudaFuncAttributes attributes{}; // fails here, and not mid-run, if the build has no code for this GPU
+        check(cudaFuncGetAttributes(&attributes, float32_kernels()->function), "cudaFuncGetAttributes");
+        check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "cudaStreamCreateWithFlags");
+    }
+
+    ~StreamQueue() override
+    {
+        release_on(device_, [this] { cudaStreamDestroy(stream_); });
+    }
+
+    std::unique_ptr<Memory> allocate(std::size_t bytes) override
+    {
+        const CurrentDevice current(device_);
+        return std::make_unique<DeviceMemory>(device_, bytes);
+    }
+
+    /// The library's host memory is pageable, and the runtime has staged such memory before the call returns.
+    void upload(Memory &to, std::span<const std::byte> from) override
+    {
+        const CurrentDevice current(device_);
+        check(cudaMemcpyAsync(address_of(to), from.data(), from.size(), cudaMemcpyHostToDevice, stream_),
+              "cudaMemcpyAsync");
+    }
+
+    void download(std::span<std::byte> to, const Memory &from) override
+    {
+        const CurrentDevice current(device_);
+        check(cudaMemcpyAsync(to.data(), address_of(from), to.size(), cudaMemcpyDeviceToHost, stream_),
+              "cudaMemcpyAsync");
+        check(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
+    }
+
+    void fill_zero(Memory &memory, std::size_t offset, std::size_t bytes) override
+    {
+        const CurrentDevice current(device_);
+        check(cudaMemsetAsync(static_cast<std::byte *>(address_of(memory)) + offset, 0, bytes, stream_),
+              "cudaMemsetAsync");
+    }
+
+    void launch(const Launch &launch) override
+    {
+        const CompiledKernel &kernel =
+            (launch.precision == Precision::float32 ? float32_kernels()
+                                                    : float64_kernels())[static_cast<int>(launch.kernel)];
+        check_arguments(launch, kernel.signature);
+        std::vector<void *> arguments;
+        for (const Argument &argument : launch.arguments)
+            arguments.push_back(
+                const_cast<void *>(argument.buffer != nullptr ? &address_of(*argument.buffer) : argument.value));
+        const dim3 groups(static_cast<unsigned>(launch.groups[0]), static_cast<unsigned>(launch.groups[1]),
+                          static_cast<unsigned>(launch.groups[2]));
+        const dim3 threads(
+            static_cast<unsigned>(std::min((launch.items + warp_size - 1) / warp_size * warp_size, largest_block)));
+        const CurrentDevice current(device_);
+        check(cudaLaunchKernel(kernel.function, groups, threads, arguments.data(), 0, stream_),
+              source_of(launch.kernel).name);
+    }
+
+    std::string fft_absence() override { return cuda::fft_absence(); }
+
+    std::unique_ptr<FftPlan> plan_fft(const FftShape &shape) override
+    {
+        const CurrentDevice current(device_);
+        return std::make_unique<Fft>(shape, device_, stream_);
+    }
+
+    void run_fft(FftPlan &plan, Memory &data, FftDirection direction) override
+    {
+        const CurrentDevice current(device_);
+        static_cast<Fft &>(plan).run(address_of(data), direction);
+    }
+
+    std::unique_ptr<Event> record() override
+    {
+        const CurrentDevice current(device_);
+        auto marker = std::make_unique<StreamEvent>(device_);
+        check(cudaEventRecord(marker->event, stream_), "cudaEventRecord");
+        return marker;
+    }
+
+    double seconds_between(const Event &start, const Event &stop) override
+    {
+        const CurrentDevice current(device_);
+        cudaEvent_t from = static_cast<const StreamEvent &>(start).event,
+                    to = static_cast<const StreamEvent &>(stop).event;
+        float milliseconds = 0;
+        check(cudaEventSynchronize(to), "cudaEventSynchronize");
+        check(cudaEventElapsedTime(&milliseconds, from, to), "cudaEventElapsedTime");
+        return 1e-3 * milliseconds;
+    }
+
+    void wait() override
+    {
+        const CurrentDevice current(device_);
+        check(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
+    }
+
+private:
+    int device_;
+    cudaStream_t stream_ = nullptr;
+};
+
+} // namespace
+} // namespace trifid::cuda
+
+trifid::Backend trifid::cuda_backend()
+{
+    return {"cuda", cuda::survey,
+            [](int index) -> std::unique_ptr<Queue> { return std::make_unique<cuda::StreamQueue>(index); }};
+}

@@ -1,0 +1,31 @@
+// Names the built-in kernels, from the list that the build reads out of kernels-common/.
+#pragma once
+
+namespace trifid {
+
+enum class Precision { float32, float64 };
+
+enum class Kernel {
+#define TF_LISTED(name, header) name,
+#include "kernels-common/generated/list.h"
+#undef TF_LISTED
+};
+
+struct KernelSource {
+    const char *name;
+    const char *header;
+};
+
+/// In the order of Kernel.
+constexpr KernelSource kernel_sources[] = {
+#define TF_LISTED(name, header) {#name, header},
+#include "kernels-common/generated/list.h"
+#undef TF_LISTED
+};
+
+static constexpr const KernelSource &source_of(Kernel kernel)
+{
+    return kernel_sources[static_cast<int>(kernel)];
+}
+
+} // namespace trifid

@@ -1,0 +1,128 @@
+// OpenCL devices: finding them, their contexts, and reading the driver's status codes.
+#include "backends/opencl/device.hpp"
+
+#include <map>
+#include <mutex>
+
+namespace trifid::opencl {
+namespace {
+
+template <class Object, class Query> std::string text_of(Query query, Object object, cl_uint what)
+{
+    std::size_t bytes = 0;
+    check(query(object, what, 0, nullptr, &bytes), "an OpenCL query");
+    std::string text(bytes, '\0');
+    check(query(object, what, bytes, text.data(), nullptr), "an OpenCL query");
+    text.erase(text.find_last_not_of(std::string_view(" \0", 2)) + 1);
+    return text;
+}
+
+template <class Value> Value value_of(cl_device_id device, cl_device_info what)
+{
+    Value value{};
+    check(clGetDeviceInfo(device, what, sizeof value, &value, nullptr), "clGetDeviceInfo");
+    return value;
+}
+
+DeviceInfo describe(cl_platform_id platform, cl_device_id device)
+{
+    const auto type = value_of<cl_device_type>(device, CL_DEVICE_TYPE) & ~cl_device_type{CL_DEVICE_TYPE_DEFAULT};
+    DeviceInfo info;
+    info.name = text_of(clGetDeviceInfo, device, CL_DEVICE_NAME);
+    info.details = text_of(clGetPlatformInfo, platform, CL_PLATFORM_NAME) + " " +
+                   text_of(clGetDeviceInfo, device, CL_DRIVER_VERSION);
+    // A simulator claims to be every type at once.
+    info.kind = type == CL_DEVICE_TYPE_GPU   ? DeviceKind::gpu
+                : type == CL_DEVICE_TYPE_CPU ? DeviceKind::cpu
+                                             : DeviceKind::other;
+    info.memory_bytes = value_of<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+    info.largest_buffer_bytes = value_of<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    info.compute_units = static_cast<int>(value_of<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS));
+    info.has_float64 = text_of(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS).find("cl_khr_fp64") != std::string::npos;
+    return info;
+}
+
+struct Found {
+    Survey survey;
+    std::vector<std::pair<cl_platform_id, cl_device_id>> ids;
+};
+
+void add_devices(cl_platform_id platform, Found &found)
+{
+    cl_uint count = 0;
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS || count == 0) return;
+    std::vector<cl_device_id> devices(count);
+    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr), "clGetDeviceIDs");
+    for (cl_device_id device : devices) {
+        if (!value_of<cl_bool>(device, CL_DEVICE_AVAILABLE) || !value_of<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE))
+            continue;
+        found.survey.devices.push_back(describe(platform, device));
+        found.ids.emplace_back(platform, device);
+    }
+}
+
+Found find_devices()
+{
+    Found found;
+    cl_uint count = 0;
+    if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) {
+        found.survey.absence = "no OpenCL driver is installed; install your GPU's, or PoCL to run on the CPU";
+        return found;
+    }
+    std::vector<cl_platform_id> platforms(count);
+    check(clGetPlatformIDs(count, platforms.data(), nullptr), "clGetPlatformIDs");
+    std::string names;
+    for (cl_platform_id platform : platforms) {
+        try {
+            names += (names.empty() ? "" : ", ") + text_of(clGetPlatformInfo, platform, CL_PLATFORM_NAME);
+            add_devices(platform, found);
+        } catch (const BackendError &error) { // one broken driver must not hide the others
+            names += std::string(" (") + error.what() + ")";
+        }
+    }
+    if (found.ids.empty())
+        found.survey.absence = "the OpenCL drivers (" + names + ") offer no usable device; clinfo may say why";
+    return found;
+}
+
+const Found &devices()
+{
+    static const Found found = find_devices();
+    return found;
+}
+
+} // namespace
+
+void check(cl_int status, const std::string &call)
+{
+    if (status == CL_SUCCESS) return;
+    const bool memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
+                        status == CL_INVALID_BUFFER_SIZE;
+    throw BackendError(memory ? BackendError::Kind::out_of_memory : BackendError::Kind::failed,
+                       call + " failed with OpenCL status " + std::to_string(status));
+}
+
+Survey survey()
+{
+    return devices().survey;
+}
+
+Context context_of(int index)
+{
+    static std::mutex mutex;
+    static std::map<int, Context> contexts;
+    const std::lock_guard lock(mutex);
+    if (const auto known = contexts.find(index); known != contexts.end()) return known->second;
+    const auto [platform, device] = devices().ids.at(static_cast<std::size_t>(index));
+    const DeviceInfo &info = devices().survey.devices[static_cast<std::size_t>(index)];
+    const std::string identity =
+        info.name + "\n" + info.details + "\n" + text_of(clGetPlatformInfo, platform, CL_PLATFORM_VERSION);
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform),
+                                                0};
+    cl_int status = CL_SUCCESS;
+    cl_context context = clCreateContext(properties, 1, &device, nullptr, nullptr, &status);
+    check(status, "clCreateContext");
+    return contexts[index] = {device, context, identity};
+}
+
+} // namespace trifid::opencl

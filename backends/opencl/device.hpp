@@ -1,0 +1,32 @@
+// OpenCL devices: finding them, their contexts, and reading the driver's status codes.
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include "backends/backend.hpp"
+
+namespace trifid::opencl {
+
+/// Throws BackendError unless `call` succeeded.
+void check(cl_int status, const std::string &call);
+
+template <auto release> struct Releaser {
+    template <class Object> void operator()(Object object) const { release(object); }
+};
+
+/// Owns one reference to a driver object.
+template <class Object, auto release> using Handle = std::unique_ptr<std::remove_pointer_t<Object>, Releaser<release>>;
+
+struct Context {
+    cl_device_id device;
+    cl_context context;
+    std::string identity; ///< changes whenever a compiled program might
+};
+
+Survey survey();
+
+/// One for each device, kept until the process ends: clFFT holds its programs under their context's address.
+Context context_of(int index);
+
+} // namespace trifid::opencl

@@ -1,0 +1,148 @@
+// The OpenCL backend: one in-order command queue on one device.
+#include <algorithm>
+#include <map>
+
+#include "backends/opencl/fft.hpp"
+#include "backends/opencl/kernels.hpp"
+
+namespace trifid::opencl {
+namespace {
+
+constexpr std::size_t largest_group = 256;
+
+struct Buffer final : Memory {
+    Handle<cl_mem, clReleaseMemObject> buffer;
+};
+
+cl_mem buffer_of(const Memory &memory)
+{
+    return static_cast<const Buffer &>(memory).buffer.get();
+}
+
+struct Marker final : Event {
+    Handle<cl_event, clReleaseEvent> event;
+};
+
+cl_ulong nanoseconds_at(const Event &marker)
+{
+    cl_event event = static_cast<const Marker &>(marker).event.get();
+    cl_ulong time = 0;
+    check(clWaitForEvents(1, &event), "clWaitForEvents");
+    check(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof time, &time, nullptr),
+          "clGetEventProfilingInfo");
+    return time;
+}
+
+class CommandQueue final : public Queue {
+public:
+    explicit CommandQueue(int index) : context_(context_of(index))
+    {
+        cl_int status = CL_SUCCESS;
+        queue_.reset(clCreateCommandQueue(context_.context, context_.device, CL_QUEUE_PROFILING_ENABLE, &status));
+        check(status, "clCreateCommandQueue");
+    }
+
+    ~CommandQueue() override { clFinish(queue_.get()); }
+
+    std::unique_ptr<Memory> allocate(std::size_t bytes) override
+    {
+        cl_int status = CL_SUCCESS;
+        auto memory = std::make_unique<Buffer>();
+        memory->buffer.reset(clCreateBuffer(context_.context, CL_MEM_READ_WRITE, bytes, nullptr, &status));
+        check(status, "clCreateBuffer");
+        return memory;
+    }
+
+    void upload(Memory &to, std::span<const std::byte> from) override
+    {
+        check(clEnqueueWriteBuffer(queue_.get(), buffer_of(to), CL_TRUE, 0, from.size(), from.data(), 0, nullptr,
+                                   nullptr),
+              "clEnqueueWriteBuffer");
+    }
+
+    void download(std::span<std::byte> to, const Memory &from) override
+    {
+        check(clEnqueueReadBuffer(queue_.get(), buffer_of(from), CL_TRUE, 0, to.size(), to.data(), 0, nullptr, nullptr),
+              "clEnqueueReadBuffer");
+    }
+
+    void fill_zero(Memory &memory, std::size_t offset, std::size_t bytes) override
+    {
+        const cl_uchar zero = 0;
+        check(clEnqueueFillBuffer(queue_.get(), buffer_of(memory), &zero, sizeof zero, offset, bytes, 0, nullptr,
+                                  nullptr),
+              "clEnqueueFillBuffer");
+    }
+
+    void launch(const Launch &launch) override
+    {
+        const CompiledKernel &compiled = kernel_for(launch);
+        const std::string name = std::string("kernel ") + source_of(launch.kernel).name;
+        if (launch.arguments.size() != compiled.parameters) check(CL_INVALID_KERNEL_ARGS, name);
+        for (cl_uint at = 0; at < compiled.parameters; at++) {
+            const Argument &argument = launch.arguments[at];
+            cl_mem buffer = argument.buffer != nullptr ? buffer_of(*argument.buffer) : nullptr;
+            check(buffer != nullptr ? clSetKernelArg(compiled.kernel.get(), at, sizeof(cl_mem), &buffer)
+                                    : clSetKernelArg(compiled.kernel.get(), at, argument.bytes, argument.value),
+                  name);
+        }
+        const std::size_t local[3] = {
+            std::min({static_cast<std::size_t>(launch.items), largest_group, compiled.largest_group}), 1, 1};
+        std::size_t global[3];
+        for (std::size_t axis = 0; axis < 3; axis++)
+            global[axis] = local[axis] * static_cast<std::size_t>(launch.groups[axis]);
+        check(
+            clEnqueueNDRangeKernel(queue_.get(), compiled.kernel.get(), 3, nullptr, global, local, 0, nullptr, nullptr),
+            name);
+    }
+
+    std::unique_ptr<FftPlan> plan_fft(const FftShape &shape) override
+    {
+        return std::make_unique<Fft>(shape, context_.context, queue_.get());
+    }
+
+    void run_fft(FftPlan &plan, Memory &data, FftDirection direction) override
+    {
+        static_cast<Fft &>(plan).run(buffer_of(data), direction);
+    }
+
+    std::unique_ptr<Event> record() override
+    {
+        auto marker = std::make_unique<Marker>();
+        cl_event event = nullptr;
+        check(clEnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, &event), "clEnqueueMarkerWithWaitList");
+        marker->event.reset(event);
+        return marker;
+    }
+
+    double seconds_between(const Event &start, const Event &stop) override
+    {
+        const cl_ulong from = nanoseconds_at(start), to = nanoseconds_at(stop);
+        return to > from ? 1e-9 * static_cast<double>(to - from) : 0;
+    }
+
+    void wait() override { check(clFinish(queue_.get()), "clFinish"); }
+
+private:
+    const CompiledKernel &kernel_for(const Launch &launch)
+    {
+        const std::pair key(launch.kernel, launch.precision);
+        auto found = kernels_.find(key);
+        if (found == kernels_.end())
+            found = kernels_.emplace(key, build_kernel(context_, launch.kernel, launch.precision)).first;
+        return found->second;
+    }
+
+    Context context_;
+    Handle<cl_command_queue, clReleaseCommandQueue> queue_;
+    std::map<std::pair<Kernel, Precision>, CompiledKernel> kernels_;
+};
+
+} // namespace
+} // namespace trifid::opencl
+
+trifid::Backend trifid::opencl_backend()
+{
+    return {"opencl", opencl::survey,
+            [](int index) -> std::unique_ptr<Queue> { return std::make_unique<opencl::CommandQueue>(index); }};
+}

@@ -1,0 +1,59 @@
+// Declares a command's options. Only command.cpp includes CLI11, which is slow to compile.
+#pragma once
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace cli {
+
+/// The command line makes no sense; the program exits with 2.
+class Misuse : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+struct Option {
+    const char *names;      ///< "-o,--output", or one bare word for a positional argument
+    const char *value_name; ///< as --help shows it
+    const char *help;
+    bool required = false;
+};
+
+using Action = std::function<int()>; ///< returns the exit status
+
+/// The variables given to it must live until its action has run.
+class Command {
+public:
+    Command(CLI::App &app, Action &chosen) : app_(&app), chosen_(&chosen) {}
+
+    Command subcommand(const char *name, const char *description, const char *examples);
+    void flag(const char *names, bool &value, const char *help);
+    void option(const Option &option, std::string &value);
+    /// A comma-separated list; the option may also be repeated.
+    void list(const Option &option, std::vector<std::string> &values);
+    /// One value each time the option is given.
+    void repeated(const Option &option, std::vector<std::string> &values);
+    /// Exactly `count` words or, with zero, any number.
+    void words(const Option &option, std::vector<std::string> &values, int count);
+    void on_run(Action action);
+
+private:
+    CLI::App *app_;
+    Action *chosen_;
+};
+
+/// Lets `declare` add the subcommands, parses the arguments, and runs the one they name.
+int run_program(int argc, char **argv, const std::function<void(Command &)> &declare);
+
+void add_compare(Command &parent);
+void add_devices(Command &parent);
+void add_example(Command &parent);
+void add_spectrum(Command &parent);
+
+} // namespace cli

@@ -1,0 +1,97 @@
+// trifid spectrum: computes absorption coefficients, and writes or plots them.
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "bin/spectrum_arguments.hpp"
+#include "bin/terminal.hpp"
+
+namespace cli {
+namespace {
+
+struct Arguments {
+    SpectrumArguments spectrum;
+    std::string output, format, plot, device;
+    bool timing = false;
+
+    [[nodiscard]] bool writes_file() const { return !output.empty() && output != "-"; }
+    [[nodiscard]] const char *format_or(const char *otherwise) const
+    {
+        return format.empty() ? otherwise : format.c_str();
+    }
+};
+
+bool same_file(const std::string &a, const std::string &b)
+{
+    namespace fs = std::filesystem;
+    std::error_code error;
+    return fs::equivalent(a, b, error) ||
+           fs::absolute(a, error).lexically_normal() == fs::absolute(b, error).lexically_normal();
+}
+
+void check_outputs(const Arguments &arguments)
+{
+    std::vector<std::string> taken = arguments.spectrum.inputs();
+    const auto claim = [&](const std::string &path, const char *format) {
+        for (const std::string &other : taken)
+            if (same_file(path, other))
+                throw Misuse(path + " is already an input or an output of this run; choose another name");
+        trifid::call(trifid_spectrum_check_output, path.c_str(), format);
+        taken.push_back(path);
+    };
+    if (arguments.writes_file())
+        claim(arguments.output, arguments.format_or(nullptr));
+    else
+        trifid::call(trifid_spectrum_check_output, "/dev/null", arguments.format_or("txt"));
+    if (arguments.plot.empty()) return;
+    const std::string extension = std::filesystem::path(arguments.plot).extension();
+    if (extension != ".svg" && extension != ".SVG")
+        throw Misuse("--plot writes SVG; end " + arguments.plot + " in .svg");
+    claim(arguments.plot, "svg");
+}
+
+void write_outputs(const Arguments &arguments, const trifid::Spectrum &spectrum)
+{
+    const bool only_plot_wanted = arguments.output.empty() && !arguments.plot.empty() && isatty(STDOUT_FILENO) != 0;
+    if (!arguments.writes_file() && !only_plot_wanted)
+        trifid::call(trifid_spectrum_write, spectrum.get(), arguments.format_or("txt"), write_to_stdout, nullptr);
+    const DeferredSignals deferred;
+    if (arguments.writes_file()) spectrum.save(arguments.output, arguments.format_or(nullptr));
+    if (!arguments.plot.empty()) spectrum.save(arguments.plot, "svg");
+}
+
+int run(const Arguments &arguments)
+{
+    check_outputs(arguments);
+    const trifid::Device device = arguments.device.empty() ? trifid::Device() : trifid::Device(arguments.device);
+    arguments.spectrum.rehearse(device);
+    const trifid::Lines lines = arguments.spectrum.load();
+    trifid::SpectrumOptions options = arguments.spectrum.options();
+    const trifid::Spectrum spectrum = with_progress(
+        options, [&] { return trifid::Spectrum(lines, options, arguments.spectrum.conditions(), device); });
+    print_warnings(spectrum.warnings());
+    write_outputs(arguments, spectrum);
+    if (arguments.timing) print_timing(spectrum.report());
+    return 0;
+}
+
+} // namespace
+
+void add_spectrum(Command &parent)
+{
+    const auto arguments = std::make_shared<Arguments>();
+    Command command = parent.subcommand(
+        "spectrum", "Compute a gas's absorption coefficient, line by line",
+        "  trifid spectrum co.par --range 2000 2300 -T 1500 -p 1 -x 0.01 -o co.txt --plot co.svg\n"
+        "  trifid spectrum co.par --range 4.4um 5um --step 0.1 --sampling average -T 300,1500 -p 500mbar -o co.npy");
+    arguments->spectrum.declare(command);
+    command.option({"-o,--output", "FILE", "A .txt, .csv, .npy or .fits file [standard output]"}, arguments->output);
+    command.option({"--format", "NAME", "txt, csv, npy or fits [by the output's name, else txt]"}, arguments->format);
+    command.option({"--plot", "FILE", "Also plot the spectrum, as SVG"}, arguments->plot);
+    command.option({"--device", "NAME", "auto, cpu, gpu, cuda[:N], opencl[:N] or part of a name [TRIFID_DEVICE]"},
+                   arguments->device);
+    command.flag("--timing", arguments->timing, "Show the method, and the time of each stage");
+    command.on_run([arguments] { return run(*arguments); });
+}
+
+} // namespace cli

@@ -1,0 +1,156 @@
+// The arguments that say which spectrum is wanted, shared by `spectrum` and `compare spectrum`.
+#include "bin/spectrum_arguments.hpp"
+
+#include <strings.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "bin/terminal.hpp"
+#include "bin/units.hpp"
+
+namespace cli {
+namespace {
+
+template <class Value>
+Value choose(const std::string &word, const char *option, std::initializer_list<std::pair<const char *, Value>> choices)
+{
+    std::string names;
+    for (const auto &[name, value] : choices) {
+        if (strcasecmp(word.c_str(), name) == 0) return value;
+        names += std::string(" ") + name;
+    }
+    throw Misuse(std::string(option) + " cannot be '" + word + "'; use one of:" + names);
+}
+
+/// A formula, or HITRAN's number.
+int molecule_number(const std::string &word, const char *option)
+{
+    for (size_t at = 0; const trifid_isotopologue *known = trifid_isotopologue_at(at); at++)
+        if (strcasecmp(word.c_str(), known->formula) == 0 || word == std::to_string(known->molecule))
+            return known->molecule;
+    throw Misuse(std::string(option) + " names an unknown molecule, '" + word +
+                 "'; use HITRAN's formula, such as CO2, or its number");
+}
+
+struct PartitionFile {
+    int molecule = 0, isotopologue = 0;
+    std::string path;
+};
+
+/// [[MOLECULE:]ISOTOPOLOGUE=]FILE
+PartitionFile partition_file(const std::string &word)
+{
+    const std::size_t equals = word.find('=');
+    std::error_code ignored;
+    if (equals == std::string::npos || std::filesystem::exists(word, ignored)) return {0, 0, word};
+    const std::string owner = word.substr(0, equals);
+    const std::size_t colon = owner.find(':');
+    if (colon == std::string::npos) return {0, whole_number(owner, "--partition"), word.substr(equals + 1)};
+    return {molecule_number(owner.substr(0, colon), "--partition"),
+            whole_number(owner.substr(colon + 1), "--partition"), word.substr(equals + 1)};
+}
+
+} // namespace
+
+void SpectrumArguments::declare(Command &command)
+{
+    command.words({"LINES", "FILE...", "HITRAN, HITEMP or CDSD-HITEMP files", true}, files_, 0);
+    command.words({"--range", "LO HI", "Both ends of the grid: cm-1, or with nm, um, GHz or THz", true}, range_, 2);
+    command.option({"--step", "STEP", "Grid step in cm-1 [one that resolves the lines]"}, step_);
+    command.list({"-T,--temperature", "T,...", "K, or with C [296]"}, temperatures_);
+    command.list({"-p,--pressure", "P,...", "Total pressure: atm, or with bar, mbar, Pa, hPa, kPa, MPa or Torr [1]"},
+                 pressures_);
+    command.list({"-x,--mole-fraction", "X,...", "Of the absorber in air: from 0 to 1, or with %, ppm or ppb [1]"},
+                 fractions_);
+    command.option({"--tolerance", "TOL", "Greatest relative error, from 1e-6 to 1e-2 [1e-3]"}, tolerance_);
+    command.option({"--method", "NAME", "auto, matrix, tree or direct [auto]"}, method_);
+    command.option({"--sampling", "KIND", "point, or average for the mean over each step [point]"}, sampling_);
+    command.option({"--molecule", "NAME", "Keep only this molecule: a formula, or HITRAN's number"}, molecule_);
+    command.list({"--isotopologues", "N,...", "Keep only these isotopologues, by HITRAN's numbers"}, isotopologues_);
+    command.words({"--line-range", "LO HI", "Keep only the lines in here, giving up the others' wings [all]"},
+                  line_range_, 2);
+    command.repeated({"--partition", "[[MOL:]ISO=]FILE", "A table of T and Q, in place of an isotopologue's TIPS-2025"},
+                     partitions_);
+}
+
+trifid::SpectrumOptions SpectrumArguments::options() const
+{
+    const auto [low, high] = wavenumber_range(range_, "--range");
+    trifid::SpectrumOptions options(low, high);
+    if (!step_.empty()) {
+        options.step_cm1 = wavenumber_step(step_, "--step");
+        if (options.step_cm1 <= 0)
+            throw Misuse("--step is " + step_ + "; give a positive one, or leave it out to have one chosen");
+    }
+    if (!tolerance_.empty()) options.tolerance = plain_number(tolerance_, "--tolerance");
+    options.method = choose<trifid_method>(method_, "--method",
+                                           {{"auto", TRIFID_METHOD_AUTO},
+                                            {"matrix", TRIFID_METHOD_MATRIX},
+                                            {"tree", TRIFID_METHOD_TREE},
+                                            {"direct", TRIFID_METHOD_DIRECT}});
+    options.sampling = choose<trifid_sampling>(
+        sampling_, "--sampling", {{"point", TRIFID_SAMPLING_POINT}, {"average", TRIFID_SAMPLING_AVERAGE}});
+    return options;
+}
+
+/// Lists are paired element by element, and a single value serves every condition.
+std::vector<trifid::Conditions> SpectrumArguments::conditions() const
+{
+    trifid_conditions defaults;
+    trifid_conditions_init(&defaults, sizeof defaults);
+    const std::size_t count = std::max({temperatures_.size(), pressures_.size(), fractions_.size(), std::size_t{1}});
+    std::vector<trifid::Conditions> conditions;
+    for (std::size_t k = 0; k < count; k++) {
+        const auto value = [&](const std::vector<std::string> &words, const char *option, auto read, double otherwise) {
+            if (words.size() > 1 && words.size() != count)
+                throw Misuse(std::string(option) + " has " + std::to_string(words.size()) +
+                             " values, and another list has " + std::to_string(count) +
+                             "; give one value, or one for each condition");
+            return words.empty() ? otherwise : read(words[k % words.size()], option);
+        };
+        conditions.emplace_back(value(temperatures_, "-T", kelvin, defaults.temperature_k),
+                                value(pressures_, "-p", atmospheres, defaults.pressure_atm),
+                                value(fractions_, "-x", fraction, defaults.mole_fraction));
+    }
+    return conditions;
+}
+
+std::vector<std::string> SpectrumArguments::inputs() const
+{
+    std::vector<std::string> paths = files_;
+    for (const std::string &word : partitions_) paths.push_back(partition_file(word).path);
+    return paths;
+}
+
+void SpectrumArguments::rehearse(const trifid::Device &device) const
+{
+    const trifid::Lines none{trifid::LineArrays()};
+    const trifid::SpectrumOptions whole = options();
+    const trifid::SpectrumPlan plan(none, whole, trifid::Device("cpu"));
+    const trifid::Spectrum one_point(
+        none, trifid::SpectrumOptions(whole.wavenumber_max_cm1, whole.wavenumber_max_cm1, 1), conditions(), device);
+}
+
+trifid::Lines SpectrumArguments::load() const
+{
+    trifid::LoadOptions options;
+    std::vector<int> isotopologues;
+    isotopologues.reserve(isotopologues_.size());
+    for (const std::string &word : isotopologues_) isotopologues.push_back(whole_number(word, "--isotopologues"));
+    options.isotopologues = isotopologues.data();
+    options.isotopologue_count = isotopologues.size();
+    if (!molecule_.empty()) options.molecule = molecule_number(molecule_, "--molecule");
+    if (!line_range_.empty())
+        std::tie(options.wavenumber_min_cm1, options.wavenumber_max_cm1) =
+            wavenumber_range(line_range_, "--line-range");
+    trifid::Lines lines = with_progress(options, [&] { return trifid::Lines(files_, options); });
+    print_warnings(lines.warnings());
+    for (const std::string &word : partitions_) {
+        const PartitionFile file = partition_file(word);
+        lines.load_partition(file.molecule, file.isotopologue, file.path);
+    }
+    return lines;
+}
+
+} // namespace cli

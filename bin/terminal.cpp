@@ -1,0 +1,114 @@
+// What commands show: warnings, a progress bar, aligned tables and timings.
+#include "bin/terminal.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <iomanip>
+#include <iostream>
+#include <sstream>
+#include <trifid/trifid.hpp>
+
+namespace cli {
+namespace {
+
+volatile std::sig_atomic_t pending_signal = 0;
+
+void hold_signal(int number)
+{
+    pending_signal = number;
+    std::signal(number, SIG_DFL); // a second one is not held back
+}
+
+} // namespace
+
+void print_warnings(const std::vector<std::string> &warnings)
+{
+    for (const std::string &warning : warnings) std::cerr << "trifid: warning: " << warning << '\n';
+}
+
+void print_table(std::ostream &to, const std::vector<std::vector<std::string>> &rows)
+{
+    std::vector<std::size_t> widths;
+    for (const auto &row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t k = 0; k + 1 < row.size(); k++) widths[k] = std::max(widths[k], row[k].size() + 2);
+    }
+    for (const auto &row : rows) {
+        for (std::size_t k = 0; k < row.size(); k++)
+            to << row[k] << std::string(k + 1 < row.size() ? widths[k] - row[k].size() : 0, ' ');
+        to << '\n';
+    }
+}
+
+void print_timing(const trifid_report &report)
+{
+    std::cerr << report.device << " (" << report.device_name << "), " << report.method << ", " << report.precision
+              << '\n';
+    std::vector<std::vector<std::string>> rows;
+    for (const trifid_stage &stage : trifid::collect(trifid_report_stage, &report))
+        rows.push_back({"", stage.name, milliseconds(stage.seconds)});
+    rows.push_back(
+        {"", "total", milliseconds(report.seconds) + ", of which transfers " + milliseconds(report.transfer_seconds)});
+    print_table(std::cerr, rows);
+}
+
+std::string significant(double value, int digits)
+{
+    std::ostringstream text;
+    text << std::setprecision(digits) << value;
+    return text.str();
+}
+
+std::string milliseconds(double seconds)
+{
+    std::ostringstream text;
+    text << std::fixed << std::setprecision(2) << 1e3 * seconds << " ms";
+    return text.str();
+}
+
+int write_to_stdout(void *, const void *bytes, size_t count)
+{
+    return std::cout.write(static_cast<const char *>(bytes), static_cast<std::streamsize>(count)) ? 0 : 1;
+}
+
+ProgressBar::~ProgressBar()
+{
+    if (drawn_) std::cerr << "\r\033[K";
+}
+
+trifid_progress_fn ProgressBar::callback()
+{
+    if (isatty(STDERR_FILENO) == 0) return nullptr;
+    return [](void *bar, const char *task, double fraction) {
+        static_cast<ProgressBar *>(bar)->draw(task, fraction);
+        return 0;
+    };
+}
+
+void ProgressBar::draw(const char *task, double fraction)
+{
+    constexpr std::size_t width = 40;
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_) return;
+    next_ = now + std::chrono::milliseconds(100);
+    drawn_ = true;
+    const auto done = static_cast<std::size_t>(fraction * width);
+    std::cerr << '\r' << task << " [" << std::string(done, '#') << std::string(width - done, ' ') << "] "
+              << static_cast<int>(100 * fraction) << "%\033[K";
+}
+
+DeferredSignals::DeferredSignals()
+    : interrupt_(std::signal(SIGINT, hold_signal)), terminate_(std::signal(SIGTERM, hold_signal))
+{
+}
+
+DeferredSignals::~DeferredSignals()
+{
+    std::signal(SIGINT, interrupt_);
+    std::signal(SIGTERM, terminate_);
+    if (pending_signal != 0) std::raise(pending_signal);
+}
+
+} // namespace cli

@@ -1,0 +1,21 @@
+// Reads numbers from the command line, with or without a unit. A bare number is in cm-1, K or atm.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace cli {
+
+// Each throws Misuse, naming `option`.
+double plain_number(const std::string &word, const char *option);
+int whole_number(const std::string &word, const char *option);
+double kelvin(const std::string &word, const char *option);
+double atmospheres(const std::string &word, const char *option);
+double fraction(const std::string &word, const char *option);
+/// A width on the wavenumber axis, which a wavelength cannot be.
+double wavenumber_step(const std::string &word, const char *option);
+/// Two wavenumbers, or two vacuum wavelengths in either order.
+std::pair<double, double> wavenumber_range(const std::vector<std::string> &words, const char *option);
+
+} // namespace cli

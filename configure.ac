@@ -1,0 +1,64 @@
+AC_PREREQ([2.69])
+AC_INIT([Trifid], [0.1.0], [], [trifid])
+AC_CONFIG_SRCDIR([lib/include/trifid/trifid.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability -Werror])
+AM_SILENT_RULES([yes])
+AC_CANONICAL_HOST
+
+: "${CXXFLAGS=-g1 -O2}" "${ARFLAGS=cr}" "${AR_FLAGS=cr}"
+AC_SUBST([ARFLAGS])
+AC_PROG_CC
+AC_PROG_CXX
+AM_PROG_AR
+LT_INIT([pic-only])
+AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
+AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
+AC_LANG([C++])
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+CXX_STANDARD=-std=c++20
+AC_SUBST([CXX_STANDARD])
+saved_CXXFLAGS=$CXXFLAGS
+CXXFLAGS="$CXX_STANDARD $CXXFLAGS"
+AC_MSG_CHECKING([for C++20])
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include <charconv>
+#include <span>]], [[char text[32]; std::to_chars(text, text + std::span(text).size(), 0.5);]])],
+    [AC_MSG_RESULT([yes])], [AC_MSG_ERROR([Trifid needs C++20: GCC 11, Clang 14, or later])])
+AC_OPENMP
+AS_IF([test "$ac_cv_prog_cxx_openmp" = unsupported], [AC_MSG_ERROR([Trifid needs OpenMP])])
+AC_CHECK_HEADERS([CLI/CLI.hpp fast_float/fast_float.h nlohmann/json.hpp], [],
+    [AC_MSG_ERROR([$ac_header is missing; ./bootstrap installs or lists what Trifid needs])], [/* alone */])
+CXXFLAGS=$saved_CXXFLAGS
+
+PKG_CHECK_MODULES([FFTW], [fftw3 fftw3f])
+PKG_CHECK_MODULES([CFITSIO], [cfitsio])
+PKG_CHECK_MODULES([TEST], [gtest_main libcerf], [have_tests=yes tests_summary=yes],
+    [have_tests=no tests_summary="no: pkg-config finds no GoogleTest or no libcerf"])
+AM_CONDITIONAL([WITH_TESTS], [test $have_tests = yes])
+TRIFID_OPENCL
+TRIFID_CUDA
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+WARNINGS="-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion"
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror" CUDA_WARNINGS=--Werror=all-warnings])
+AC_SUBST([WARNINGS])
+AC_SUBST([CUDA_WARNINGS])
+
+AS_CASE([$host_cpu], [x86_64], [cpu_summary="baseline, AVX2 and AVX-512"], [aarch64], [cpu_summary=NEON],
+    [cpu_summary=baseline])
+AC_CONFIG_FILES([Makefile lib/trifid.pc])
+AC_OUTPUT
+
+AS_ECHO(["
+Trifid $PACKAGE_VERSION
+  prefix     $prefix
+  libraries  shared: $enable_shared, static: $enable_static
+  cpu        yes: OpenMP and FFTW; $cpu_summary
+  opencl     $have_opencl: $opencl_summary
+  cuda       $have_cuda: $cuda_summary
+  tests      $tests_summary
+"])

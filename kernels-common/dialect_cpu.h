@@ -1,0 +1,208 @@
+/* The dialect on a CPU: items are a plain loop, and a vreal is the widest SIMD vector the compiler may use.
+ *
+ * Everything here has internal linkage. A weak symbol compiled for AVX2 could be the copy that the linker keeps. */
+#ifndef TF_DIALECT_CPU_H
+#define TF_DIALECT_CPU_H
+
+#if defined(__AVX512F__)
+#define TF_VECTOR_BYTES 64
+#elif defined(__AVX2__)
+#define TF_VECTOR_BYTES 32
+#else
+#define TF_VECTOR_BYTES 16
+#endif
+
+#define TF_KERNEL(name, ...) static void name(const tf_index *tf_group, __VA_ARGS__)
+#define TF_FUNCTION static inline __attribute__((always_inline))
+#define TF_IN(type) const type *__restrict__
+#define TF_OUT(type) type *__restrict__
+#define TF_INOUT(type) TF_OUT(type)
+#define TF_GROUP(axis) (tf_group[axis])
+#define TF_ITEMS(item, count) for (int item = 0; item < (count); item++)
+#define TF_SHARED(type, name, count) type name[count]
+#define TF_BARRIER ((void)0)
+#define TF_UNROLL _Pragma("GCC unroll 32")
+#define TF_LANES (TF_VECTOR_BYTES / (int)sizeof(real))
+#define TF_PER_TARGET(on_cpu, on_gpu) (on_cpu)
+
+typedef real vreal __attribute__((vector_size(TF_VECTOR_BYTES)));
+typedef int vint __attribute__((vector_size(TF_LANES * sizeof(int))));
+typedef decltype(vreal{} < vreal{}) vmask;
+
+#define TF_LOAD(buffer, at) tf_load_as<vreal>((buffer) + (at))
+#define TF_LOAD_INT(buffer, at) tf_load_as<vint>((buffer) + (at))
+#define TF_GATHER(buffer, at, index) tf_gather((buffer) + (at), index)
+#define TF_STORE(buffer, at, value) tf_store((buffer) + (at), value)
+#define TF_STORE_FIRST(buffer, at, value, count) tf_store_first((buffer) + (at), value, count)
+#define TF_LOAD_COMPLEX(buffer, at, re, im) tf_load_complex((buffer) + 2 * (tf_index)(at), re, im)
+#define TF_STORE_COMPLEX(buffer, at, re, im) tf_store_complex((buffer) + 2 * (tf_index)(at), re, im)
+#define TF_SUM_EACH(vectors, sums, count) tf_sum_each<count>(vectors, sums)
+
+template <int... lane> struct tf_lane_list {
+};
+template <int count, int... lane> struct tf_count_lanes : tf_count_lanes<count - 1, count - 1, lane...> {
+};
+template <int... lane> struct tf_count_lanes<0, lane...> : tf_lane_list<lane...> {
+};
+typedef tf_count_lanes<TF_LANES> tf_all_lanes;
+
+/* Lane i of the result is element Rule::source(i) of a followed by b. */
+template <class Rule, int... lane> TF_FUNCTION vreal tf_shuffle(vreal a, vreal b, tf_lane_list<lane...>)
+{
+#ifdef __clang__
+    return __builtin_shufflevector(a, b, Rule::template source<lane>...);
+#else
+    return __builtin_shuffle(a, b, vmask{Rule::template source<lane>...});
+#endif
+}
+
+template <int parity> struct tf_alternate {
+    template <int lane> static constexpr int source = 2 * lane + parity;
+};
+template <int half> struct tf_interleave {
+    template <int lane> static constexpr int source = (lane + half * TF_LANES) / 2 + lane % 2 * TF_LANES;
+};
+template <int distance> struct tf_exchange {
+    template <int lane> static constexpr int source = lane ^ distance;
+};
+
+TF_FUNCTION vreal tf_splat(real x)
+{
+    return x - vreal{}; /* subtracting zero, unlike adding it, changes no value and so compiles to nothing */
+}
+
+template <int... lane> TF_FUNCTION vreal tf_lane_numbers(tf_lane_list<lane...>)
+{
+    return vreal{(real)lane...};
+}
+
+TF_FUNCTION vreal tf_lane()
+{
+    return tf_lane_numbers(tf_all_lanes{});
+}
+
+template <class Vector, class Element> TF_FUNCTION Vector tf_load_as(const Element *from)
+{
+    typedef Element Stored __attribute__((vector_size(TF_LANES * sizeof(Element))));
+    Stored stored;
+    __builtin_memcpy(&stored, from, sizeof stored);
+    return __builtin_convertvector(stored, Vector);
+}
+
+TF_FUNCTION void tf_store(real *to, vreal value)
+{
+    __builtin_memcpy(to, &value, sizeof value);
+}
+
+TF_FUNCTION void tf_store_first(real *to, vreal value, tf_index count)
+{
+    if (count >= TF_LANES) {
+        tf_store(to, value);
+        return;
+    }
+    for (int lane = 0; lane < count; lane++) to[lane] = value[lane];
+}
+
+template <int... lane> TF_FUNCTION vreal tf_gather_lanes(const real *from, vint index, tf_lane_list<lane...>)
+{
+    return vreal{from[index[lane]]...};
+}
+
+TF_FUNCTION vreal tf_gather(const real *from, vint index)
+{
+    return tf_gather_lanes(from, index, tf_all_lanes{});
+}
+
+TF_FUNCTION void tf_load_complex(const real *from, vreal &re, vreal &im)
+{
+    const vreal a = TF_LOAD(from, 0), b = TF_LOAD(from, TF_LANES);
+    re = tf_shuffle<tf_alternate<0>>(a, b, tf_all_lanes{});
+    im = tf_shuffle<tf_alternate<1>>(a, b, tf_all_lanes{});
+}
+
+TF_FUNCTION void tf_store_complex(real *to, vreal re, vreal im)
+{
+    tf_store(to, tf_shuffle<tf_interleave<0>>(re, im, tf_all_lanes{}));
+    tf_store(to + TF_LANES, tf_shuffle<tf_interleave<1>>(re, im, tf_all_lanes{}));
+}
+
+/* Sums `width` vectors, of which `count` exist, pairwise. With width = TF_LANES, lane k is the total of vector k. */
+template <int width, int count> TF_FUNCTION vreal tf_fold(const vreal *vectors)
+{
+    if constexpr (count <= 0) {
+        return vreal{};
+    } else if constexpr (width == 1) {
+        return vectors[0];
+    } else {
+        const vreal a = tf_fold<width / 2, count>(vectors);
+        const vreal b = tf_fold<width / 2, count - width / 2>(count > width / 2 ? vectors + width / 2 : vectors);
+        return tf_shuffle<tf_alternate<0>>(a, b, tf_all_lanes{}) + tf_shuffle<tf_alternate<1>>(a, b, tf_all_lanes{});
+    }
+}
+
+/* Adds the total over the lanes of vectors[k] to sums[k]. */
+template <int count> TF_FUNCTION void tf_sum_each(const vreal *vectors, real *sums)
+{
+    const vreal totals = tf_fold<TF_LANES, count>(vectors);
+    if constexpr (count >= TF_LANES) {
+        tf_store(sums, TF_LOAD(sums, 0) + totals);
+    } else {
+        for (int k = 0; k < count; k++) sums[k] += totals[k];
+    }
+    if constexpr (count > TF_LANES) tf_sum_each<count - TF_LANES>(vectors + TF_LANES, sums + TF_LANES);
+}
+
+template <int distance = TF_LANES / 2> TF_FUNCTION real tf_lanes_max(vreal x)
+{
+    if constexpr (distance == 0) {
+        return x[0];
+    } else {
+        const vreal other = tf_shuffle<tf_exchange<distance>>(x, x, tf_all_lanes{});
+        return tf_lanes_max<distance / 2>(TF_MAX(x, other));
+    }
+}
+
+TF_FUNCTION real tf_lanes_min(vreal x)
+{
+    return -tf_lanes_max(-x);
+}
+
+TF_FUNCTION bool tf_any(vmask mask)
+{
+#if defined(__AVX512F__)
+    typedef int words __attribute__((vector_size(64)));
+    return __builtin_ia32_cvtd2mask512((words)mask) != 0;
+#elif defined(__SSE2__)
+    typedef float words __attribute__((vector_size(TF_VECTOR_BYTES)));
+#ifdef __AVX2__
+    return __builtin_ia32_movmskps256((words)mask) != 0;
+#else
+    return __builtin_ia32_movmskps((words)mask) != 0;
+#endif
+#else
+    typedef long long words __attribute__((vector_size(16)));
+    return (((words)mask)[0] | ((words)mask)[1]) != 0;
+#endif
+}
+
+TF_FUNCTION vint tf_to_int(vreal x)
+{
+    return __builtin_convertvector(x, vint);
+}
+
+/* Adding this leaves an integer in the low bits of the significand. */
+#define TF_ROUNDER ((real)TF_PICK(0x1.8p23, 0x1.8p52))
+
+/* The nearest integer, for |x| < 2^22. */
+TF_FUNCTION vreal tf_round(vreal x)
+{
+    return (x + TF_ROUNDER) - TF_ROUNDER;
+}
+
+/* 2^n, for an integer n in the range of normal exponents. */
+TF_FUNCTION vreal tf_power_of_two(vreal n)
+{
+    return (vreal)((vmask)(n + (TF_ROUNDER + TF_PICK(127, 1023))) << TF_PICK(23, 52));
+}
+
+#endif

@@ -1,0 +1,110 @@
+/* Each line's strength, centre and widths at one temperature and pressure, and the leaves of the tree over them. */
+#ifndef TF_SPECTRUM_LINE_STATE_H
+#define TF_SPECTRUM_LINE_STATE_H
+
+#include "spectrum/lines.h"
+#include "spectrum/voigt.h"
+
+/* A column stored as a float and its remainder. Only double precision can use the remainder, or reads it. */
+TF_FUNCTION vreal load_split(TF_IN(float) high, TF_IN(float) low, tf_index at)
+{
+    return TF_PICK(TF_LOAD(high, at), TF_LOAD(high, at) + TF_LOAD(low, at));
+}
+
+/* Summarises a block, and finishes its strengths: out of logarithms, and less stimulated emission. */
+TF_FUNCTION block_summary summarise_block(TF_IN(float) position, TF_INOUT(real) state, gas_state gas,
+                                          line_layout layout, tf_index first, tf_index end)
+{
+    vreal log_strength = tf_splat(-TF_HUGE), lorentz_max = log_strength, offset_max = log_strength;
+    vreal lorentz_min = tf_splat(TF_HUGE), offset_min = lorentz_min, strongest = tf_splat(0);
+    for (tf_index at = first; at < end; at += TF_LANES) {
+        const vreal exponent = TF_LOAD(state, LINE_AT(layout, STRENGTH_PLANE, at));
+        const vreal lorentz = TF_LOAD(state, LINE_AT(layout, LORENTZ_PLANE, at));
+        const vreal offset = TF_LOAD(state, LINE_AT(layout, OFFSET_PLANE, at));
+        const vreal net_absorption = tf_one_minus_exp(gas.boltzmann * TF_LOAD(position, at));
+        const vreal strength = tf_exp2(exponent) * net_absorption;
+        TF_STORE(state, LINE_AT(layout, STRENGTH_PLANE, at), strength);
+        strongest = TF_MAX(strongest, strength);
+        log_strength = TF_MAX(log_strength, exponent);
+        lorentz_min = TF_MIN(lorentz_min, lorentz);
+        lorentz_max = TF_MAX(lorentz_max, lorentz);
+        offset_min = TF_MIN(offset_min, offset);
+        offset_max = TF_MAX(offset_max, offset);
+    }
+    const block_summary summary = {tf_lanes_max(strongest),   tf_lanes_max(log_strength), tf_lanes_min(lorentz_min),
+                                   tf_lanes_max(lorentz_max), tf_lanes_min(offset_min),   tf_lanes_max(offset_max)};
+    return summary;
+}
+
+/* A block's node. Its radius holds every line's centre, Lorentz width and 0.4 of its core, so that at the smallest
+ * opening, 2.5 radii, every line is in its wing. */
+TF_FUNCTION tree_node leaf_of_block(TF_IN(float) position, TF_INOUT(real) state, line_layout layout, tf_index first,
+                                    tf_index end)
+{
+    tree_node leaf;
+    leaf.centre = ((real)position[first] + (real)position[end - 1]) / 2;
+    vreal radius = tf_splat(0);
+    for (tf_index at = first; at < end; at += TF_LANES) {
+        const vreal x = (TF_LOAD(position, at) - leaf.centre) + TF_LOAD(state, LINE_AT(layout, OFFSET_PLANE, at));
+        const vreal gamma = TF_LOAD(state, LINE_AT(layout, LORENTZ_PLANE, at));
+        const vreal sigma = TF_LOAD(state, LINE_AT(layout, GAUSS_PLANE, at));
+        const vreal reach = TF_ABS(x) + gamma + TF_R(0.4) * VOIGT_CORE_RADIUS(sigma, gamma);
+        radius = TF_MAX(radius, reach);
+    }
+    leaf.radius = tf_lanes_max(radius);
+
+    const real scale = 1 / leaf.radius;
+    vreal sums[2 * (TREE_ORDER + 1)], imaginary[TREE_ORDER];
+    TF_UNROLL
+    for (int n = 0; n <= TREE_ORDER; n++) sums[2 * n] = sums[2 * n + 1] = tf_splat(0);
+    for (tf_index at = first; at < end; at += TF_LANES) {
+        const vreal x = (TF_LOAD(position, at) - leaf.centre) + TF_LOAD(state, LINE_AT(layout, OFFSET_PLANE, at));
+        const vreal sigma = TF_LOAD(state, LINE_AT(layout, GAUSS_PLANE, at)) * scale;
+        add_moments(sums, TREE_ORDER + 1, TF_LOAD(state, LINE_AT(layout, STRENGTH_PLANE, at)), x * scale,
+                    TF_LOAD(state, LINE_AT(layout, LORENTZ_PLANE, at)) * scale, sigma * sigma);
+    }
+    TF_UNROLL
+    for (int n = 0; n < TREE_ORDER; n++) {
+        imaginary[n] = sums[2 * n + 3];
+        leaf.moment[n] = 0;
+    }
+    TF_SUM_EACH(imaginary, leaf.moment, TREE_ORDER);
+    return leaf;
+}
+
+/* log_intensity is log2 of S with the Boltzmann and stimulated-emission factors at 296 K divided out. Per species,
+ * log_scale is log2 of Q(296) / Q(T) times a common scale that keeps strengths in range, and doppler is sigma / nu. */
+TF_KERNEL(line_state, TF_IN(float) position, TF_IN(float) position_low, TF_IN(float) log_intensity,
+          TF_IN(float) log_intensity_low, TF_IN(float) lower_state_energy, TF_IN(float) lower_state_energy_low,
+          TF_IN(float) air_shift, TF_IN(float) air_shift_low, TF_IN(float) air_hwhm, TF_IN(float) self_hwhm,
+          TF_IN(float) air_exponent, TF_IN(float) self_exponent, TF_IN(unsigned char) species, TF_IN(real) log_scale,
+          TF_IN(real) doppler, gas_state gas, line_layout layout, TF_OUT(real) state, TF_OUT(block_summary) summaries,
+          TF_OUT(tree_node) nodes)
+{
+    const tf_index start = TF_GROUP(0) * LINES_PER_GROUP;
+    const int count = (int)TF_MIN(layout.lines - start, (tf_index)LINES_PER_GROUP);
+    TF_ITEMS(item, count / TF_LANES) {
+        const tf_index at = start + (tf_index)item * TF_LANES;
+        const vint kind = TF_LOAD_INT(species, at);
+        const vreal wavenumber = TF_LOAD(position, at) + TF_LOAD(position_low, at);
+        const vreal population = load_split(log_intensity, log_intensity_low, at) + TF_GATHER(log_scale, 0, kind) -
+                                 gas.boltzmann * TF_LOG2_E * load_split(lower_state_energy, lower_state_energy_low, at);
+        const vreal lorentz =
+            gas.air_pressure * TF_LOAD(air_hwhm, at) * tf_exp2(gas.log_temperature * TF_LOAD(air_exponent, at)) +
+            gas.self_pressure * TF_LOAD(self_hwhm, at) * tf_exp2(gas.log_temperature * TF_LOAD(self_exponent, at));
+        TF_STORE(state, LINE_AT(layout, STRENGTH_PLANE, at), population);
+        TF_STORE(state, LINE_AT(layout, OFFSET_PLANE, at),
+                 TF_LOAD(position_low, at) + gas.pressure * load_split(air_shift, air_shift_low, at));
+        TF_STORE(state, LINE_AT(layout, LORENTZ_PLANE, at), lorentz);
+        TF_STORE(state, LINE_AT(layout, GAUSS_PLANE, at), wavenumber * TF_GATHER(doppler, 0, kind));
+    }
+    TF_BARRIER;
+    TF_ITEMS(item, count >> layout.block_bits) {
+        const tf_index block = (start >> layout.block_bits) + item;
+        const tf_index first = block << layout.block_bits, end = (block + 1) << layout.block_bits;
+        summaries[block] = summarise_block(position, state, gas, layout, first, end);
+        nodes[layout.leaves + block] = leaf_of_block(position, state, layout, first, end);
+    }
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* The lines at one temperature and pressure, as kernels read them, and the moments that stand for a set of them. */
+#ifndef TF_SPECTRUM_LINES_H
+#define TF_SPECTRUM_LINES_H
+
+#include "common.h"
+
+/* The planes of the state buffer. A line's centre is position + offset; the offset holds the part of the wavenumber
+ * that a float position cannot, and the pressure shift. */
+enum { STRENGTH_PLANE, OFFSET_PLANE, LORENTZ_PLANE, GAUSS_PLANE };
+
+#define LINE_AT(layout, plane, line) ((plane) * (layout).stride + (line))
+
+/* Adds strength * E[(x + iy + sqrt(variance) xi)^n], xi a unit normal variable, to sums[2n] + i sums[2n + 1] for
+ * n < count. These are the Taylor coefficients of the line's Fourier transform. The variance may be negative. */
+TF_FUNCTION void add_moments(vreal *sums, int count, vreal strength, vreal x, vreal y, vreal variance)
+{
+    vreal last_re = strength, last_im = tf_splat(0), re = x * strength, im = y * strength;
+    sums[0] += strength;
+    TF_UNROLL
+    for (int n = 1; n < count; n++) {
+        const vreal spread = (real)n * variance;
+        const vreal next_re = spread * last_re + x * re - y * im, next_im = spread * last_im + x * im + y * re;
+        sums[2 * n] += re;
+        sums[2 * n + 1] += im;
+        last_re = re;
+        last_im = im;
+        re = next_re;
+        im = next_im;
+    }
+}
+
+#endif

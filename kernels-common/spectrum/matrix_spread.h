@@ -1,0 +1,86 @@
+/* Matrix method, step 1: spreads the lines over cells in position and classes in width, as complex moments. */
+#ifndef TF_SPECTRUM_MATRIX_SPREAD_H
+#define TF_SPECTRUM_MATRIX_SPREAD_H
+
+#include "spectrum/lines.h"
+
+enum {
+    ITEM_CELLS = TF_PER_TARGET(CELLS_PER_GROUP, 1),
+    VECTORS_PER_SUM = 256 /* bounds the rounding error of a crowded cell */
+};
+
+/* The first line in [first, end) whose sorted position is at least origin + distance. */
+TF_FUNCTION tf_index find_line(TF_IN(float) position, tf_index first, tf_index end, real origin, real distance)
+{
+    while (first < end) {
+        const tf_index middle = first + (end - first) / 2;
+        if (position[middle] - origin < distance)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+/* Adds to `moments` those of lines [first, end) that belong to a cell and a class. Lengths are in cells. */
+TF_FUNCTION void spread_lines(real *moments, TF_IN(float) position, TF_IN(real) state, line_layout layout,
+                              tf_index first, tf_index end, matrix_tile tile, width_class widths, int cell)
+{
+    const real scale = 1 / tile.cell;
+    const vreal origin = tf_splat(tile.origin), along = tf_splat((real)cell * tile.cell);
+    const vreal centre = origin + along, centre_low = tf_sum_error(origin, along, centre);
+    vreal sums[2 * MATRIX_ORDER];
+    TF_UNROLL
+    for (int k = 0; k < 2 * MATRIX_ORDER; k++) sums[k] = tf_splat(0);
+    for (tf_index at = first; at < end; at += TF_LANES) {
+        const vreal high = TF_LOAD(position, at), offset = TF_LOAD(state, LINE_AT(layout, OFFSET_PLANE, at));
+        const vreal gamma = TF_LOAD(state, LINE_AT(layout, LORENTZ_PLANE, at));
+        const vreal sigma = TF_LOAD(state, LINE_AT(layout, GAUSS_PLANE, at));
+        /* `place` does not depend on the cell, so exactly one cell claims each line whatever the rounding. */
+        const vreal place = ((high - origin) + offset) * scale;
+        vreal strength = TF_LOAD(state, LINE_AT(layout, STRENGTH_PLANE, at));
+        strength = tf_lane() < (real)(int)(end - at) ? strength : tf_splat(0);
+        strength = (place >= (real)cell - TF_R(0.5)) & (place < (real)cell + TF_R(0.5)) ? strength : tf_splat(0);
+        strength = (gamma >= widths.lorentz_from) & (gamma < widths.lorentz_to) ? strength : tf_splat(0);
+        strength = (sigma >= widths.gauss_from) & (sigma < widths.gauss_to) ? strength : tf_splat(0);
+        add_moments(sums, MATRIX_ORDER, strength, ((high - centre) + (offset - centre_low)) * scale,
+                    (widths.lorentz - gamma) * scale, (sigma * sigma - widths.variance) * (scale * scale));
+    }
+    TF_SUM_EACH(sums, moments, 2 * MATRIX_ORDER);
+}
+
+/* Groups cover a tile's cells on axis 0, and the classes on axis 1. Each cell has one owner, which gathers its
+ * lines: there are no atomics, and the result is the same on every run. planes is [class][moment][cell], complex. */
+TF_KERNEL(matrix_spread, TF_IN(float) position, TF_IN(real) state, line_layout layout, TF_IN(matrix_tile) tiles,
+          TF_IN(width_class) classes, TF_OUT(real) planes)
+{
+    const width_class widths = classes[TF_GROUP(1)];
+    const matrix_tile tile = tiles[widths.tile];
+    const real half_cell = TF_R(0.51) * tile.cell; /* with room for rounding */
+    TF_ITEMS(item, (int)CELLS_PER_GROUP / ITEM_CELLS) {
+        const int start = (int)TF_GROUP(0) * CELLS_PER_GROUP + item * ITEM_CELLS;
+        const real before = half_cell + tile.offset_max, after = half_cell - tile.offset_min;
+        tf_index first =
+            find_line(position, tile.first_line, tile.end_line, tile.origin, (real)start * tile.cell - before);
+        tf_index end = first;
+        for (int cell = start; cell < start + ITEM_CELLS; cell++) {
+            const real along = (real)cell * tile.cell;
+            while (first < tile.end_line && position[first] - tile.origin < along - before) first++;
+            while (end < tile.end_line && position[end] - tile.origin < along + after) end++;
+            real moments[2 * MATRIX_ORDER];
+            TF_UNROLL
+            for (int k = 0; k < 2 * MATRIX_ORDER; k++) moments[k] = 0;
+            const tf_index batch = (tf_index)VECTORS_PER_SUM * TF_LANES;
+            for (tf_index at = first; at < end; at += batch)
+                spread_lines(moments, position, state, layout, at, TF_MIN(at + batch, end), tile, widths, cell);
+            TF_UNROLL
+            for (int n = 0; n < MATRIX_ORDER; n++) {
+                const tf_index at = 2 * ((TF_GROUP(1) * MATRIX_ORDER + n) * TILE_CELLS + cell);
+                planes[at] = moments[2 * n];
+                planes[at + 1] = moments[2 * n + 1];
+            }
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,155 @@
+/* Sums lines at a patch of neighbouring points: one at a time, or through the tree. */
+#ifndef TF_SPECTRUM_PATCH_H
+#define TF_SPECTRUM_PATCH_H
+
+#include "spectrum/lines.h"
+#include "spectrum/voigt.h"
+
+enum {
+    ITEM_VECTORS = TF_PER_TARGET(PATCH_POINTS / TF_LANES, 1), /* a CPU item takes a whole patch, a thread one point */
+    ITEM_POINTS = ITEM_VECTORS * TF_LANES,
+    LINES_PER_SUM = 256 /* added plainly before the compensated sum takes them */
+};
+
+/* An item's share of a patch. A wavenumber is high + low. All items of a patch have the same ends, and so walk the
+ * tree in step. */
+typedef struct {
+    vreal high[ITEM_VECTORS], low[ITEM_VECTORS];
+    vreal sum[ITEM_VECTORS], lost[ITEM_VECTORS]; /* lost: what rounding has dropped from the sum */
+    real first_high, first_low, last_high, last_low;
+} point_patch;
+
+TF_FUNCTION void clear_patch(point_patch *patch)
+{
+    TF_UNROLL
+    for (int v = 0; v < ITEM_VECTORS; v++) patch->sum[v] = patch->lost[v] = tf_splat(0);
+}
+
+/* Starts the item whose points begin `at` into a span of the grid. */
+TF_FUNCTION void load_patch(point_patch *patch, TF_IN(real) grid_high, TF_IN(real) grid_low, index_span span, int at)
+{
+    const tf_index first = span.first + at - at % PATCH_POINTS;
+    const tf_index last = TF_MIN(first + PATCH_POINTS, span.first + span.count) - 1;
+    patch->first_high = grid_high[first];
+    patch->first_low = grid_low[first];
+    patch->last_high = grid_high[last];
+    patch->last_low = grid_low[last];
+    TF_UNROLL
+    for (int v = 0; v < ITEM_VECTORS; v++) {
+        const tf_index point = span.first + at + (tf_index)v * TF_LANES;
+        const vmask exists = tf_lane() <= (real)(last - point);
+        patch->high[v] = exists ? TF_LOAD(grid_high, point) : tf_splat(patch->last_high);
+        patch->low[v] = exists ? TF_LOAD(grid_low, point) : tf_splat(patch->last_low);
+    }
+    clear_patch(patch);
+}
+
+TF_FUNCTION void store_patch(const point_patch *patch, TF_OUT(real) values, index_span span, int at)
+{
+    TF_UNROLL
+    for (int v = 0; v < ITEM_VECTORS; v++) {
+        const tf_index point = at + (tf_index)v * TF_LANES;
+        const vreal value = patch->sum[v] + patch->lost[v];
+        TF_STORE_FIRST(values, span.first + point, value < 0 ? tf_splat(0) : value, span.count - point);
+    }
+}
+
+/* The distance from high + low to the nearest point of the patch; not positive inside it. */
+TF_FUNCTION real gap_to_patch(const point_patch *patch, real high, real low)
+{
+    const real before = (patch->first_high - high) + (patch->first_low - low);
+    const real after = (high - patch->last_high) + (low - patch->last_low);
+    return TF_MAX(before, after);
+}
+
+/* Adds the profiles of at most LINES_PER_SUM lines. */
+TF_FUNCTION void add_lines(point_patch *patch, TF_IN(float) position, TF_IN(real) state, line_layout layout,
+                           tf_index first, tf_index end, real cell_width)
+{
+    vreal sum[ITEM_VECTORS];
+    TF_UNROLL
+    for (int v = 0; v < ITEM_VECTORS; v++) sum[v] = tf_splat(0);
+    for (tf_index line = first; line < end; line++) {
+        const real strength = state[LINE_AT(layout, STRENGTH_PLANE, line)];
+        if (strength == 0) continue;
+        const real centre = position[line], offset = state[LINE_AT(layout, OFFSET_PLANE, line)];
+        const real gamma = state[LINE_AT(layout, LORENTZ_PLANE, line)],
+                   sigma = state[LINE_AT(layout, GAUSS_PLANE, line)];
+        const real core = VOIGT_CORE_RADIUS(sigma, gamma);
+        if (cell_width == 0 && (gamma >= core || gap_to_patch(patch, centre, offset) >= core)) {
+            TF_UNROLL
+            for (int v = 0; v < ITEM_VECTORS; v++)
+                sum[v] += strength * voigt_wing((patch->high[v] - centre) + (patch->low[v] - offset), sigma, gamma);
+            continue;
+        }
+        vreal profile[ITEM_VECTORS];
+        TF_UNROLL
+        for (int v = 0; v < ITEM_VECTORS; v++) profile[v] = (patch->high[v] - centre) + (patch->low[v] - offset);
+        for (int v = 0; v < ITEM_VECTORS; v++)
+            profile[v] =
+                cell_width > 0 ? voigt_mean(profile[v], cell_width, sigma, gamma) : voigt(profile[v], sigma, gamma);
+        TF_UNROLL
+        for (int v = 0; v < ITEM_VECTORS; v++) sum[v] += strength * profile[v];
+    }
+    TF_UNROLL
+    for (int v = 0; v < ITEM_VECTORS; v++) {
+        const vreal total = patch->sum[v] + sum[v];
+        patch->lost[v] += tf_sum_error(patch->sum[v], sum[v], total);
+        patch->sum[v] = total;
+    }
+}
+
+/* The far wing of a node at distance x. */
+TF_FUNCTION vreal node_wing(TF_IN(tree_node) nodes, tf_index node, vreal x)
+{
+    const vreal inverse = 1 / x, u = nodes[node].radius * inverse;
+    vreal sum = tf_splat(nodes[node].moment[TREE_ORDER - 1]);
+    TF_UNROLL
+    for (int n = TREE_ORDER - 2; n >= 0; n--) sum = sum * u + nodes[node].moment[n];
+    return sum * u * inverse * (1 / TF_PI);
+}
+
+/* Its mean over a cell: a divided difference of its integral, which does not cancel however narrow the cell is. */
+TF_FUNCTION vreal node_wing_mean(TF_IN(tree_node) nodes, tf_index node, vreal x, real width)
+{
+    const vreal inverse = 1 / (x - width / 2);
+    const vreal u = nodes[node].radius * inverse, w = nodes[node].radius / (x + width / 2);
+    vreal integral = tf_splat(0), difference = tf_splat(0);
+    TF_UNROLL
+    for (int n = TREE_ORDER - 1; n >= 0; n--) {
+        integral = integral * u + nodes[node].moment[n] * (TF_R(1.0) / (real)(n + 1));
+        difference = difference * w + integral;
+    }
+    return difference * w * inverse * (1 / TF_PI);
+}
+
+/* Adds lines [first, end), each stretch of them through the largest node that is far enough from the patch. */
+TF_FUNCTION void add_tree(point_patch *patch, TF_IN(float) position, TF_IN(real) state, TF_IN(tree_node) nodes,
+                          line_layout layout, tf_index first, tf_index end, sum_rule rule)
+{
+    const tf_index block = (tf_index)1 << layout.block_bits;
+    const tf_index limit = end == layout.lines ? layout.leaves * block : end; /* the last nodes may overhang */
+    for (tf_index at = first; at < end;) {
+        tf_index node = layout.leaves + (at >> layout.block_bits), size = (at & (block - 1)) == 0 ? block : 0;
+        for (; (node & 1) == 0; node >>= 1) size <<= 1;
+        for (; size >= block; size >>= 1, node <<= 1) {
+            const real gap = gap_to_patch(patch, nodes[node].centre, 0) - rule.cell_width / 2;
+            if (at + size <= limit && gap >= rule.opening * nodes[node].radius) break;
+        }
+        if (size < block) {
+            const tf_index stop = TF_MIN((at | (block - 1)) + 1, end);
+            add_lines(patch, position, state, layout, at, stop, rule.cell_width);
+            at = stop;
+            continue;
+        }
+        TF_UNROLL
+        for (int v = 0; v < ITEM_VECTORS; v++) {
+            const vreal x = (patch->high[v] - nodes[node].centre) + patch->low[v];
+            patch->sum[v] +=
+                rule.cell_width > 0 ? node_wing_mean(nodes, node, x, rule.cell_width) : node_wing(nodes, node, x);
+        }
+        at += size;
+    }
+}
+
+#endif

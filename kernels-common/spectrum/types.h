@@ -1,0 +1,78 @@
+/* Constants and structs shared by the spectrum kernels and their callers. Wavenumbers and widths are in cm-1.
+ * No include guard: the host reads it once per precision. doc/method.md defines the terms. */
+
+enum {
+    LINES_PER_GROUP = 4096,        /* line_state's share of the list; a multiple of every block size */
+    NODES_PER_GROUP = 128,         /* tree_merge's share of a level */
+    TREE_ORDER = TF_PICK(10, 16),  /* moments kept by a tree node */
+    PATCH_POINTS = 32,             /* grid points that walk the tree together */
+    MATRIX_ORDER = TF_PICK(8, 12), /* complex moments kept by a cell */
+    TILE_CELLS = 2048,             /* cells in a tile, and the length of every FFT */
+    CELLS_PER_GROUP = 256,         /* matrix_spread's share of a tile */
+    SPLINE_ORDER = TF_PICK(8, 12), /* samples that one grid point is interpolated from */
+    WING_NODES = TF_PICK(32, 64),  /* Chebyshev nodes of a tile's wing correction */
+    STATE_PLANES = 4               /* strength, offset, Lorentz width, Gaussian width */
+};
+
+/* How the sorted lines are cut into blocks, the leaves of a binary tree stored as a heap with its root at 1. */
+typedef struct {
+    tf_index lines;  /* a whole number of blocks; the last is filled with lines of no strength */
+    tf_index leaves; /* the number of blocks, rounded up to a power of two */
+    tf_index stride; /* between the planes of the line state */
+    tf_index block_bits;
+} line_layout;
+TF_LAYOUT(line_layout, 4, 0, 0);
+
+typedef struct {
+    real boltzmann;                             /* c2 / T */
+    real log_temperature;                       /* log2(296 K / T) */
+    real pressure, air_pressure, self_pressure; /* atm */
+} gas_state;
+TF_LAYOUT(gas_state, 0, 5, 0);
+
+/* What the planner needs to know about a block of lines. */
+typedef struct {
+    real strength;     /* the greatest */
+    real log_strength; /* log2 of the greatest before stimulated emission, which cannot overflow */
+    real lorentz_min, lorentz_max;
+    real offset_min, offset_max;
+} block_summary;
+TF_LAYOUT(block_summary, 0, 6, 0);
+
+/* The far wing of a set of lines is sum_n moment[n - 1] (radius / x)^(n + 1) / (pi radius), x from the centre. */
+typedef struct {
+    real centre, radius;
+    real moment[TREE_ORDER];
+} tree_node;
+TF_LAYOUT(tree_node, 0, 2 + TREE_ORDER, 0);
+
+typedef struct {
+    real opening;    /* a node stands for its lines beyond this many radii */
+    real cell_width; /* over which a value is averaged; zero for a point sample */
+} sum_rule;
+TF_LAYOUT(sum_rule, 0, 2, 0);
+
+/* A stretch of the spectrum computed by one inverse FFT. Cell k is centred on origin + k * cell. */
+typedef struct {
+    tf_index first_line, end_line;
+    int first_class, class_count;
+    real origin;
+    real cell;                   /* has at most eight significant bits, so its multiples are exact */
+    real offset_min, offset_max; /* of the lines' centres from their sorted positions */
+    real middle, half_width;     /* of the grid points served, measured from the origin */
+} matrix_tile;
+TF_LAYOUT(matrix_tile, 2, 6, 2);
+
+/* The lines of a tile whose widths lie in [from, to), and the shape they are expanded about. */
+typedef struct {
+    tf_index tile;
+    real lorentz_from, lorentz_to, gauss_from, gauss_to;
+    real lorentz, variance;
+} width_class;
+TF_LAYOUT(width_class, 1, 6, 0);
+
+/* One term of the sum over a tile's periodic images. */
+typedef struct {
+    real periods, weight;
+} image_term;
+TF_LAYOUT(image_term, 0, 2, 0);

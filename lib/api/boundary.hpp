@@ -1,0 +1,66 @@
+// What every C entry point does at the boundary: check pointers, read sized structs, and turn exceptions into errors.
+#pragma once
+
+#include <cstring>
+#include <functional>
+#include <memory>
+
+#include "io/output.hpp"
+#include "runtime/error.hpp"
+
+namespace trifid::api {
+
+/// Runs `body`, and reports how it went in `error`, which may be null.
+trifid_status run_guarded(trifid_error *error, void (*body)(void *, Warnings &), void *context) noexcept;
+
+template <class Body> trifid_status guarded(trifid_error *error, Body body) noexcept
+{
+    return run_guarded(
+        error, [](void *context, Warnings &warnings) { (*static_cast<Body *>(context))(warnings); }, &body);
+}
+
+[[noreturn]] void refuse_null(const char *name);
+
+template <class Object> Object &required(Object *pointer, const char *name)
+{
+    if (pointer == nullptr) refuse_null(name);
+    return *pointer;
+}
+
+/// Sets *out to the handle that `make` returns, or to null if it throws.
+template <class Handle, class Make> trifid_status create(Handle **out, trifid_error *error, Make make) noexcept
+{
+    return guarded(error, [&](Warnings &warnings) {
+        Handle *&slot = required(out, "the output handle");
+        slot = nullptr;
+        slot = make(warnings).release();
+    });
+}
+
+/// Fills as much of a struct as the caller's version of it has.
+template <class Struct> void initialise(Struct *to, std::size_t size, Struct defaults)
+{
+    if (to == nullptr) return;
+    defaults.size = size;
+    std::memset(to, 0, size);
+    std::memcpy(to, &defaults, std::min(size, sizeof defaults));
+}
+
+/// Throws unless `size` bytes at `from` are a struct of `known` bytes, or a later version that sets nothing new.
+void check_size(const void *from, std::size_t size, std::size_t first_release, std::size_t known, const char *name);
+
+/// The caller's struct, with defaults for the members that its version lacks. `first_release` is the least size.
+template <class Struct>
+Struct read_sized(const Struct *from, Struct defaults, std::size_t first_release, const char *name)
+{
+    check_size(from, required(from, name).size, first_release, sizeof defaults, name);
+    std::memcpy(&defaults, from, std::min(from->size, sizeof defaults));
+    return defaults;
+}
+
+Sink callback_sink(trifid_write_fn write, void *user);
+
+} // namespace trifid::api
+
+/// Where a struct ended when `member` was its last.
+#define TRIFID_END_OF(type, member) (offsetof(type, member) + sizeof(decltype(type::member)))

@@ -1,0 +1,91 @@
+// C entry points for <trifid/device.h>.
+#include <deque>
+
+#include "api/boundary.hpp"
+#include "api/handles.hpp"
+
+using namespace trifid;
+using namespace trifid::api;
+
+struct trifid_device_list {
+    std::deque<DeviceView> devices;
+    std::deque<std::string> absences;
+    std::vector<trifid_backend_info> backends;
+};
+
+namespace {
+
+trifid_device_kind public_kind(DeviceKind kind)
+{
+    return kind == DeviceKind::cpu   ? TRIFID_DEVICE_CPU
+           : kind == DeviceKind::gpu ? TRIFID_DEVICE_GPU
+                                     : TRIFID_DEVICE_OTHER;
+}
+
+} // namespace
+
+DeviceView::DeviceView(DeviceEntry entry)
+    : entry_(std::move(entry)), info_{entry_.id.c_str(),
+                                      entry_.backend.name,
+                                      entry_.info.name.c_str(),
+                                      entry_.info.details.c_str(),
+                                      public_kind(entry_.info.kind),
+                                      entry_.info.compute_units,
+                                      entry_.info.has_float64 ? 1 : 0,
+                                      entry_.info.memory_bytes}
+{
+}
+
+trifid_status trifid_device_list_create(trifid_device_list **list, trifid_error *error)
+{
+    return create(list, error, [](Warnings &) {
+        auto made = std::make_unique<trifid_device_list>();
+        for (const Backend &backend : built_backends()) {
+            const BackendSurvey found = survey(backend);
+            for (const DeviceEntry &device : found.devices) made->devices.emplace_back(device);
+            made->backends.push_back(
+                {backend.name, found.devices.empty() ? made->absences.emplace_back(found.absence).c_str() : nullptr});
+        }
+        return made;
+    });
+}
+
+void trifid_device_list_destroy(trifid_device_list *list)
+{
+    delete list;
+}
+
+const trifid_device_info *trifid_device_list_device(const trifid_device_list *list, size_t index)
+{
+    return list != nullptr && index < list->devices.size() ? list->devices[index].info() : nullptr;
+}
+
+const trifid_backend_info *trifid_device_list_backend(const trifid_device_list *list, size_t index)
+{
+    return list != nullptr ? element_or_null(list->backends, index) : nullptr;
+}
+
+trifid_status trifid_device_open(const char *name, trifid_device **device, trifid_error *error)
+{
+    return create(device, error, [&](Warnings &) { return std::make_unique<trifid_device>(open_device(name)); });
+}
+
+void trifid_device_destroy(trifid_device *device)
+{
+    delete device;
+}
+
+const trifid_device_info *trifid_device_describe(const trifid_device *device)
+{
+    return device != nullptr ? device->view.info() : nullptr;
+}
+
+const trifid_comparison_row *trifid_comparison_device(const trifid_comparison *comparison, size_t index)
+{
+    return comparison != nullptr ? element_or_null(comparison->rows, index) : nullptr;
+}
+
+void trifid_comparison_destroy(trifid_comparison *comparison)
+{
+    delete comparison;
+}

@@ -1,0 +1,62 @@
+// What the C API's opaque handles hold.
+#pragma once
+
+#include "spectrum/plan.hpp"
+
+namespace trifid::api {
+
+/// A C struct, with the strings it points to. It stays where it was made.
+class DeviceView {
+public:
+    explicit DeviceView(DeviceEntry entry);
+    DeviceView(const DeviceView &) = delete;
+    DeviceView &operator=(const DeviceView &) = delete;
+    [[nodiscard]] const trifid_device_info *info() const { return &info_; }
+
+private:
+    DeviceEntry entry_;
+    trifid_device_info info_;
+};
+
+/// Likewise. It is a trifid_report, so that trifid_report_stage can find its stages.
+class ReportView : public trifid_report {
+public:
+    explicit ReportView(Report report);
+    ReportView(const ReportView &) = delete;
+    ReportView &operator=(const ReportView &) = delete;
+    [[nodiscard]] const std::vector<trifid_stage> &stages() const { return stages_; }
+
+private:
+    Report report_;
+    std::string methods_, precisions_;
+    std::vector<trifid_stage> stages_;
+};
+
+template <class Element> const Element *element_or_null(const std::vector<Element> &elements, std::size_t index)
+{
+    return index < elements.size() ? &elements[index] : nullptr;
+}
+
+} // namespace trifid::api
+
+struct trifid_device {
+    explicit trifid_device(std::shared_ptr<trifid::Device> opened) : device(std::move(opened)), view(device->entry()) {}
+    std::shared_ptr<trifid::Device> device;
+    trifid::api::DeviceView view;
+};
+
+struct trifid_lines {
+    trifid::Absorber absorber;
+    std::vector<trifid_species> species;
+};
+
+struct trifid_spectrum {
+    explicit trifid_spectrum(trifid::Spectrum result) : spectrum(std::move(result)), report(spectrum.report) {}
+    trifid::Spectrum spectrum;
+    trifid::api::ReportView report;
+};
+
+struct trifid_comparison {
+    std::list<trifid::api::ReportView> reports;
+    std::vector<trifid_comparison_row> rows;
+};

@@ -1,0 +1,203 @@
+// C entry points for <trifid/spectrum.h>.
+#include "api/boundary.hpp"
+#include "api/handles.hpp"
+#include "runtime/text.hpp"
+#include "spectrum/comparison.hpp"
+
+using namespace trifid;
+using namespace trifid::api;
+
+struct trifid_spectrum_plan {
+    trifid_spectrum_plan(std::shared_ptr<Device> device, const Absorber &absorber, const SpectrumOptions &options,
+                         Progress callback)
+        : plan(std::move(device), absorber, options), progress(callback)
+    {
+    }
+    SpectrumPlan plan;
+    Progress progress;
+};
+
+namespace {
+
+constexpr trifid_spectrum_options default_options = {
+    0, 0, 0, 0, 1e-3, TRIFID_METHOD_AUTO, TRIFID_SAMPLING_POINT, nullptr, nullptr};
+constexpr trifid_conditions default_conditions = {0, 296, 1, 1};
+
+/// Reads an enum as the integer that a C caller may have stored in it.
+template <class Enum> void check_enum(const Enum &value, Enum last, const char *name)
+{
+    unsigned number = 0;
+    static_assert(sizeof number == sizeof value);
+    std::memcpy(&number, &value, sizeof number);
+    if (number > static_cast<unsigned>(last))
+        throw Error(TRIFID_ERROR_ARGUMENT, text(number, " is not a ", name, "; use one of its constants"));
+}
+
+std::pair<SpectrumOptions, Progress> read_options(const trifid_spectrum_options *options)
+{
+    const auto given = read_sized(options, default_options, TRIFID_END_OF(trifid_spectrum_options, progress_user),
+                                  "trifid_spectrum_options");
+    check_enum(given.method, TRIFID_METHOD_DIRECT, "trifid_method");
+    check_enum(given.sampling, TRIFID_SAMPLING_AVERAGE, "trifid_sampling");
+    const SpectrumOptions read = {given.wavenumber_min_cm1,
+                                  given.wavenumber_max_cm1,
+                                  given.step_cm1,
+                                  given.tolerance,
+                                  given.method,
+                                  given.sampling};
+    check(read);
+    return {read, {given.progress, given.progress_user, "computing a spectrum"}};
+}
+
+/// The caller's elements are as far apart as the first one says.
+std::vector<Conditions> read_conditions(const trifid_conditions *conditions, std::size_t count)
+{
+    if (count == 0) throw Error(TRIFID_ERROR_ARGUMENT, "condition_count is 0; give at least one");
+    const std::size_t stride = required(conditions, "conditions").size;
+    std::vector<Conditions> read;
+    for (std::size_t k = 0; k < count; k++) {
+        const auto *element =
+            reinterpret_cast<const trifid_conditions *>(reinterpret_cast<const char *>(conditions) + k * stride);
+        const auto given = read_sized(element, default_conditions, TRIFID_END_OF(trifid_conditions, mole_fraction),
+                                      "trifid_conditions");
+        read.push_back({given.temperature_k, given.pressure_atm, given.mole_fraction});
+    }
+    return read;
+}
+
+} // namespace
+
+void trifid_spectrum_options_init(trifid_spectrum_options *options, size_t size)
+{
+    initialise(options, size, default_options);
+}
+
+void trifid_conditions_init(trifid_conditions *conditions, size_t size)
+{
+    initialise(conditions, size, default_conditions);
+}
+
+trifid_status trifid_spectrum_compute(trifid_device *device, const trifid_lines *lines,
+                                      const trifid_spectrum_options *options, const trifid_conditions *conditions,
+                                      size_t condition_count, trifid_spectrum **spectrum, trifid_error *error)
+{
+    return create(spectrum, error, [&](Warnings &warnings) {
+        const auto [wanted, progress] = read_options(options);
+        const std::vector<Conditions> gases = read_conditions(conditions, condition_count);
+        const Absorber &absorber = required(lines, "lines").absorber;
+        SpectrumPlan plan(device != nullptr
+                              ? device->device
+                              : open_device_for(estimate_cpu_seconds(*absorber.list, wanted, gases.size())),
+                          absorber, wanted);
+        return std::make_unique<trifid_spectrum>(plan.run(gases, progress, warnings));
+    });
+}
+
+trifid_status trifid_spectrum_plan_create(trifid_device *device, const trifid_lines *lines,
+                                          const trifid_spectrum_options *options, trifid_spectrum_plan **plan,
+                                          trifid_error *error)
+{
+    return create(plan, error, [&](Warnings &) {
+        const auto [wanted, progress] = read_options(options);
+        const Absorber &absorber = required(lines, "lines").absorber;
+        return std::make_unique<trifid_spectrum_plan>(device != nullptr ? device->device : open_device(nullptr),
+                                                      absorber, wanted, progress);
+    });
+}
+
+trifid_status trifid_spectrum_plan_run(trifid_spectrum_plan *plan, const trifid_conditions *conditions,
+                                       size_t condition_count, trifid_spectrum **spectrum, trifid_error *error)
+{
+    return create(spectrum, error, [&](Warnings &warnings) {
+        trifid_spectrum_plan &handle = required(plan, "plan");
+        return std::make_unique<trifid_spectrum>(
+            handle.plan.run(read_conditions(conditions, condition_count), handle.progress, warnings));
+    });
+}
+
+void trifid_spectrum_plan_destroy(trifid_spectrum_plan *plan)
+{
+    delete plan;
+}
+
+void trifid_spectrum_destroy(trifid_spectrum *spectrum)
+{
+    delete spectrum;
+}
+
+size_t trifid_spectrum_point_count(const trifid_spectrum *spectrum)
+{
+    return spectrum != nullptr ? spectrum->spectrum.axis->size() : 0;
+}
+
+size_t trifid_spectrum_condition_count(const trifid_spectrum *spectrum)
+{
+    return spectrum != nullptr ? spectrum->spectrum.conditions.size() : 0;
+}
+
+const double *trifid_spectrum_axis(const trifid_spectrum *spectrum)
+{
+    return spectrum != nullptr ? spectrum->spectrum.axis->data() : nullptr;
+}
+
+const double *trifid_spectrum_values(const trifid_spectrum *spectrum, size_t condition)
+{
+    return condition < trifid_spectrum_condition_count(spectrum) ? spectrum->spectrum.values(condition).data()
+                                                                 : nullptr;
+}
+
+const trifid_report *trifid_spectrum_report(const trifid_spectrum *spectrum)
+{
+    return spectrum != nullptr ? &spectrum->report : nullptr;
+}
+
+trifid_status trifid_spectrum_write(const trifid_spectrum *spectrum, const char *format, trifid_write_fn write,
+                                    void *user, trifid_error *error)
+{
+    return guarded(error, [&](Warnings &) {
+        table_writer(&required(format, "format"), "")(as_table(required(spectrum, "spectrum").spectrum),
+                                                      callback_sink(write, user));
+    });
+}
+
+trifid_status trifid_spectrum_save(const trifid_spectrum *spectrum, const char *path, const char *format,
+                                   trifid_error *error)
+{
+    return guarded(error, [&](Warnings &) {
+        const TableWriter writer = table_writer(format, &required(path, "path"));
+        const Table table = as_table(required(spectrum, "spectrum").spectrum);
+        save_file(path, [&](const Sink &sink) { writer(table, sink); });
+    });
+}
+
+trifid_status trifid_spectrum_check_output(const char *path, const char *format, trifid_error *error)
+{
+    return guarded(error, [&](Warnings &) {
+        table_writer(format, &required(path, "path"));
+        check_writable(path);
+    });
+}
+
+trifid_status trifid_spectrum_compare(const char *const *devices, size_t device_count, const trifid_lines *lines,
+                                      const trifid_spectrum_options *options, const trifid_conditions *conditions,
+                                      size_t condition_count, trifid_comparison **comparison,
+                                      trifid_spectrum **reference, trifid_error *error)
+{
+    if (reference != nullptr) *reference = nullptr;
+    return create(comparison, error, [&](Warnings &warnings) {
+        const auto [wanted, progress] = read_options(options);
+        const std::vector<Conditions> gases = read_conditions(conditions, condition_count);
+        const std::span names(device_count > 0 ? &required(devices, "devices") : nullptr, device_count);
+        Comparison found = compare_spectra(choose_devices(names), required(lines, "lines").absorber, wanted, gases,
+                                           progress, warnings);
+        auto made = std::make_unique<trifid_comparison>();
+        for (const DeviceResult &result : found.results)
+            made->rows.push_back({&made->reports.emplace_back(result.report), result.setup_seconds,
+                                  found.results[0].report.seconds / result.report.seconds, result.difference.size,
+                                  result.difference.index, result.value,
+                                  found.reference.storage[result.difference.index],
+                                  result.difference.size <= wanted.tolerance ? 1 : 0});
+        if (reference != nullptr) *reference = std::make_unique<trifid_spectrum>(std::move(found.reference)).release();
+        return made;
+    });
+}

@@ -1,0 +1,72 @@
+/* Listing, choosing and comparing devices. */
+#ifndef TRIFID_DEVICE_H
+#define TRIFID_DEVICE_H
+
+#include <trifid/core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum trifid_device_kind {
+    TRIFID_DEVICE_CPU = 0,
+    TRIFID_DEVICE_GPU = 1,
+    TRIFID_DEVICE_OTHER = 2 /* an accelerator or a simulator */
+} trifid_device_kind;
+
+typedef struct trifid_device_info {
+    const char *id;      /* what to pass to trifid_device_open: "cpu", "cuda:0", "opencl:1" */
+    const char *backend; /* "cpu", "cuda" or "opencl" */
+    const char *name;
+    const char *details; /* driver, instruction set or compute capability */
+    trifid_device_kind kind;
+    int compute_units;
+    int has_float64;
+    uint64_t memory_bytes;
+} trifid_device_info;
+
+typedef struct trifid_backend_info {
+    const char *name;
+    const char *absence; /* why it has no device; NULL if it has one */
+} trifid_backend_info;
+
+typedef struct trifid_device_list trifid_device_list;
+
+/* Starts every driver, and lists what they offer. */
+TRIFID_API trifid_status trifid_device_list_create(trifid_device_list **list, trifid_error *error);
+TRIFID_API void trifid_device_list_destroy(trifid_device_list *list);
+/* Each returns NULL when index is past the end. */
+TRIFID_API const trifid_device_info *trifid_device_list_device(const trifid_device_list *list, size_t index);
+TRIFID_API const trifid_backend_info *trifid_device_list_backend(const trifid_device_list *list, size_t index);
+
+/* An open device. Threads may share one; their work on it then takes turns. */
+typedef struct trifid_device trifid_device;
+
+/* `name` is, in any letter case, "auto", "cpu", "gpu", "cuda[:N]", "opencl[:N]" or part of a device's name. NULL or
+ * "" means the TRIFID_DEVICE environment variable, or else "auto". An absent device is an error, never a fallback. */
+TRIFID_API trifid_status trifid_device_open(const char *name, trifid_device **device, trifid_error *error);
+TRIFID_API void trifid_device_destroy(trifid_device *device);
+TRIFID_API const trifid_device_info *trifid_device_describe(const trifid_device *device);
+
+/* The same computation on several devices, each set against the first. */
+typedef struct trifid_comparison trifid_comparison;
+
+typedef struct trifid_comparison_row {
+    const trifid_report *report; /* of a second run, with the input already on the device */
+    double setup_seconds;        /* opening the device, uploading, compiling, and the first run */
+    double speedup;              /* the first device's time over this one's */
+    double difference;           /* the worst from the first device, by the measure that the tolerance bounds */
+    size_t index;                /* where that is, in the result's values */
+    double value, reference;     /* this device's there, and the first's */
+    int agrees;                  /* whether the difference is within the tolerance */
+} trifid_comparison_row;
+
+/* NULL when index is past the end. */
+TRIFID_API const trifid_comparison_row *trifid_comparison_device(const trifid_comparison *comparison, size_t index);
+TRIFID_API void trifid_comparison_destroy(trifid_comparison *comparison);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,103 @@
+/* Line-by-line absorption spectra at equilibrium.
+ *
+ * With `exact` the Voigt sum over every line of the list, with no cut in the wings, at every grid point
+ *     0 <= k   and   |k - exact| <= tolerance * (exact + 0.001 * max(exact))
+ * by every method and on every device. */
+#ifndef TRIFID_SPECTRUM_H
+#define TRIFID_SPECTRUM_H
+
+#include <trifid/device.h>
+#include <trifid/lines.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum trifid_method {
+    TRIFID_METHOD_AUTO = 0,   /* the cheapest for each stretch of the range */
+    TRIFID_METHOD_MATRIX = 1, /* line distribution matrix and FFTs, wherever they can keep the tolerance */
+    TRIFID_METHOD_TREE = 2,   /* near lines one by one, far ones by their moments */
+    TRIFID_METHOD_DIRECT = 3  /* every line at every point */
+} trifid_method;
+
+typedef enum trifid_sampling {
+    TRIFID_SAMPLING_POINT = 0,  /* the value at each grid point */
+    TRIFID_SAMPLING_AVERAGE = 1 /* the mean over one step, centred on it */
+} trifid_sampling;
+
+typedef struct trifid_spectrum_options {
+    size_t size;
+    double wavenumber_min_cm1, wavenumber_max_cm1; /* both are grid points */
+    double step_cm1;                               /* 0 chooses one that resolves the lines */
+    double tolerance;                              /* from 1e-6 to 1e-2; by default 1e-3 */
+    trifid_method method;
+    trifid_sampling sampling;
+    trifid_progress_fn progress;
+    void *progress_user;
+} trifid_spectrum_options;
+
+TRIFID_API void trifid_spectrum_options_init(trifid_spectrum_options *options, size_t size);
+
+/* A gas in air. In an array of these, every element has the same size. */
+typedef struct trifid_conditions {
+    size_t size;
+    double temperature_k; /* by default 296 */
+    double pressure_atm;  /* total; by default 1 */
+    double mole_fraction; /* by default 1 */
+} trifid_conditions;
+
+TRIFID_API void trifid_conditions_init(trifid_conditions *conditions, size_t size);
+
+/* A result: the absorption coefficient on one grid, at one or more conditions. */
+typedef struct trifid_spectrum trifid_spectrum;
+
+/* Computes spectra in one call. `device` may be NULL for TRIFID_DEVICE, or else "auto"; that "auto" keeps work too
+ * small to repay a GPU's start-up on the CPU. */
+TRIFID_API trifid_status trifid_spectrum_compute(trifid_device *device, const trifid_lines *lines,
+                                                 const trifid_spectrum_options *options,
+                                                 const trifid_conditions *conditions, size_t condition_count,
+                                                 trifid_spectrum **spectrum, trifid_error *error);
+
+/* A plan keeps the lines on a device, for spectra at any conditions. If its step is 0, each run chooses its own. */
+typedef struct trifid_spectrum_plan trifid_spectrum_plan;
+
+TRIFID_API trifid_status trifid_spectrum_plan_create(trifid_device *device, const trifid_lines *lines,
+                                                     const trifid_spectrum_options *options,
+                                                     trifid_spectrum_plan **plan, trifid_error *error);
+TRIFID_API trifid_status trifid_spectrum_plan_run(trifid_spectrum_plan *plan, const trifid_conditions *conditions,
+                                                  size_t condition_count, trifid_spectrum **spectrum,
+                                                  trifid_error *error);
+TRIFID_API void trifid_spectrum_plan_destroy(trifid_spectrum_plan *plan);
+
+TRIFID_API void trifid_spectrum_destroy(trifid_spectrum *spectrum);
+TRIFID_API size_t trifid_spectrum_point_count(const trifid_spectrum *spectrum);
+TRIFID_API size_t trifid_spectrum_condition_count(const trifid_spectrum *spectrum);
+/* Vacuum wavenumbers, in cm-1. */
+TRIFID_API const double *trifid_spectrum_axis(const trifid_spectrum *spectrum);
+/* k in cm-1 at one of the conditions; transmittance is exp(-k L). NULL when `condition` is past the end. */
+TRIFID_API const double *trifid_spectrum_values(const trifid_spectrum *spectrum, size_t condition);
+TRIFID_API const trifid_report *trifid_spectrum_report(const trifid_spectrum *spectrum);
+
+/* `format` is "txt", "csv", "npy", "fits", or "svg" for a plot. */
+TRIFID_API trifid_status trifid_spectrum_write(const trifid_spectrum *spectrum, const char *format,
+                                               trifid_write_fn write, void *user, trifid_error *error);
+/* A NULL `format` is taken from the path's extension. A failure leaves an existing file as it was. */
+TRIFID_API trifid_status trifid_spectrum_save(const trifid_spectrum *spectrum, const char *path, const char *format,
+                                              trifid_error *error);
+/* Checks, before long work, that trifid_spectrum_save would accept this path and format. */
+TRIFID_API trifid_status trifid_spectrum_check_output(const char *path, const char *format, trifid_error *error);
+
+/* Runs on each named device, or on all of them if none is named. A difference past the tolerance is reported in its
+ * row, and is not an error. A row's index is condition * point_count + point. `reference`, unless it is NULL,
+ * receives the first device's spectrum. */
+TRIFID_API trifid_status trifid_spectrum_compare(const char *const *devices, size_t device_count,
+                                                 const trifid_lines *lines, const trifid_spectrum_options *options,
+                                                 const trifid_conditions *conditions, size_t condition_count,
+                                                 trifid_comparison **comparison, trifid_spectrum **reference,
+                                                 trifid_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,10 @@
+/* Trifid: compute kernels for astronomy and spectroscopy, on CPUs and GPUs. This header is the whole C API. */
+#ifndef TRIFID_TRIFID_H
+#define TRIFID_TRIFID_H
+
+#include <trifid/core.h>
+#include <trifid/device.h>
+#include <trifid/lines.h>
+#include <trifid/spectrum.h>
+
+#endif

@@ -1,0 +1,26 @@
+// Owns a file descriptor.
+#pragma once
+
+#include <unistd.h>
+
+#include <utility>
+
+namespace trifid {
+
+class Descriptor {
+public:
+    explicit Descriptor(int number) : number_(number) {}
+    Descriptor(const Descriptor &) = delete;
+    Descriptor &operator=(const Descriptor &) = delete;
+    ~Descriptor() { close(); }
+
+    [[nodiscard]] bool is_open() const { return number_ >= 0; }
+    [[nodiscard]] int number() const { return number_; }
+    /// False, with errno set, if data written earlier has been lost.
+    bool close() { return !is_open() || ::close(std::exchange(number_, -1)) == 0; }
+
+private:
+    int number_;
+};
+
+} // namespace trifid

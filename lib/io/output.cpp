@@ -1,0 +1,90 @@
+// Where output goes: to a callback, or to a file that appears whole or not at all.
+#include "io/output.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <random>
+
+#include "io/descriptor.hpp"
+#include "runtime/error.hpp"
+#include "runtime/text.hpp"
+
+namespace trifid {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse(const std::string &path, int number)
+{
+    const bool full = number == ENOSPC || number == EDQUOT || number == EFBIG;
+    throw Error(TRIFID_ERROR_FILE, text("cannot write ", printable(path), ": ", std::generic_category().message(number),
+                                        full ? "; free some space, or write elsewhere"
+                                             : "; name a file in a folder that exists and that you may write to"));
+}
+
+/// The file that `path` leads to, so that a symbolic link is written through and not replaced.
+fs::path target_of(const std::string &path)
+{
+    std::error_code error;
+    const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
+    return error ? fs::path(path) : target;
+}
+
+void write_through(const Descriptor &file, const std::string &path, const std::function<void(const Sink &)> &write)
+{
+    write([&](std::string_view bytes) {
+        while (!bytes.empty()) {
+            const ssize_t count = ::write(file.number(), bytes.data(), bytes.size());
+            if (count < 0 && errno != EINTR) refuse(path, errno);
+            if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
+        }
+    });
+}
+
+} // namespace
+
+void check_writable(const std::string &path)
+{
+    struct stat status {};
+    if (path.empty()) refuse("''", ENOENT);
+    if (stat(path.c_str(), &status) == 0) {
+        if (S_ISDIR(status.st_mode)) refuse(path, EISDIR);
+        if (access(path.c_str(), W_OK) != 0) refuse(path, errno);
+        if (!S_ISREG(status.st_mode)) return;
+    } else if (errno != ENOENT) {
+        refuse(path, errno);
+    }
+    if (access(target_of(path).parent_path().c_str(), W_OK | X_OK) != 0) refuse(path, errno);
+}
+
+void save_file(const std::string &path, const std::function<void(const Sink &)> &write)
+{
+    check_writable(path);
+    struct stat existing {};
+    const bool exists = stat(path.c_str(), &existing) == 0;
+    if (exists && !S_ISREG(existing.st_mode)) {
+        const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+        if (!file.is_open()) refuse(path, errno);
+        write_through(file, path, write);
+        return;
+    }
+    const fs::path target = target_of(path);
+    const fs::path temporary = target.parent_path() / text(".trifid-", getpid(), "-", std::random_device()());
+    Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (!file.is_open()) refuse(path, errno);
+    try {
+        if (exists) fchmod(file.number(), existing.st_mode & 0777); // some file systems have no modes to keep
+        write_through(file, path, write);
+        if ((exists && fdatasync(file.number()) != 0) || !file.close() ||
+            rename(temporary.c_str(), target.c_str()) != 0)
+            refuse(path, errno);
+    } catch (...) {
+        unlink(temporary.c_str());
+        throw;
+    }
+}
+
+} // namespace trifid

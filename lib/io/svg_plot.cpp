@@ -1,0 +1,144 @@
+// Plots a table as SVG. A curve keeps its least and greatest value in each pixel column, so the file stays small
+// however many points there are, and no peak is lost.
+#include <algorithm>
+#include <cmath>
+
+#include "io/table.hpp"
+#include "runtime/text.hpp"
+
+namespace trifid {
+namespace {
+
+constexpr double width = 1000, height = 520;
+constexpr double left = 95, right = 965, top = 45, bottom = 460;
+constexpr double columns_per_pixel = 2; // for dense screens
+constexpr std::size_t legend_rows = 12;
+// Okabe and Ito's colours, which stay distinct with any common colour blindness.
+constexpr const char *colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"};
+
+std::string escaped(std::string_view words)
+{
+    std::string result;
+    for (const char letter : words)
+        result += letter == '&' ? "&amp;" : letter == '<' ? "&lt;" : letter == '>' ? "&gt;" : std::string(1, letter);
+    return result;
+}
+
+std::string pixel(double place)
+{
+    return number_text(std::round(place * 10) / 10, 6);
+}
+
+/// Maps values onto pixels.
+struct Scale {
+    double low, high, start, end;
+
+    double operator()(double value) const { return start + (value - low) / (high - low) * (end - start); }
+
+    /// About eight round values.
+    [[nodiscard]] std::vector<double> ticks() const
+    {
+        const double rough = (high - low) / 8, decade = std::pow(10.0, std::floor(std::log10(rough)));
+        const double step = decade * (rough < 1.5 * decade   ? 1
+                                      : rough < 3.5 * decade ? 2
+                                      : rough < 7.5 * decade ? 5
+                                                             : 10);
+        std::vector<double> values;
+        const double first = std::ceil(low / step - 1e-6);
+        for (int k = 0; k < 16 && (first + k) * step <= high + 1e-6 * step; k++)
+            values.push_back((first + k) * step + 0.0);
+        return values;
+    }
+};
+
+Scale axis_scale(std::span<const double> axis)
+{
+    const double room = axis.size() > 1 ? 0 : 0.5;
+    return {axis.front() - room, axis.back() + room, left, right};
+}
+
+Scale value_scale(const Table &table)
+{
+    double low = 0, high = 0;
+    for (const TableColumn &column : std::span(table.columns).subspan(1)) {
+        const auto [least, greatest] = std::ranges::minmax(column.values);
+        low = std::min(low, least);
+        high = std::max(high, greatest);
+    }
+    return {low, high - low > 1e-300 ? high + 0.05 * (high - low) : 1, bottom, top};
+}
+
+std::string label(double x, double y, const char *anchor, const std::string &words, const char *attributes = "")
+{
+    return text("<text x='", pixel(x), "' y='", pixel(y), "' text-anchor='", anchor, "'", attributes, ">",
+                escaped(words), "</text>\n");
+}
+
+std::string frame(const Table &table, const Scale &x, const Scale &y)
+{
+    std::string rules, labels;
+    for (const double tick : x.ticks()) {
+        rules += text("M", pixel(x(tick)), " ", top, "V", bottom + 5);
+        labels += label(x(tick), bottom + 22, "middle", number_text(tick, 12));
+    }
+    for (const double tick : y.ticks()) {
+        rules += text("M", left - 5, " ", pixel(y(tick)), "H", right);
+        labels += label(left - 9, y(tick) + 5, "end", number_text(tick, 6));
+    }
+    return text("<path stroke='#ddd' d='", rules, "'/>\n<rect x='", left, "' y='", top, "' width='", right - left,
+                "' height='", bottom - top, "' fill='none' stroke='#333'/>\n", labels,
+                label((left + right) / 2, 28, "middle", table.title, " font-size='17'"),
+                label((left + right) / 2, height - 12, "middle", table.axis_label),
+                label(-(top + bottom) / 2, 22, "middle", table.value_label, " transform='rotate(-90)'"));
+}
+
+std::string curve(std::span<const double> axis, std::span<const double> values, const Scale &x, const Scale &y,
+                  const char *colour)
+{
+    std::string points;
+    const auto add = [&](std::size_t at) { points += text(pixel(x(axis[at])), ",", pixel(y(values[at])), " "); };
+    for (std::size_t first = 0, end = 0; first < axis.size(); first = end) {
+        const double column = std::floor(x(axis[first]) * columns_per_pixel);
+        std::size_t least = first, greatest = first;
+        for (; end < axis.size() && std::floor(x(axis[end]) * columns_per_pixel) == column; end++) {
+            if (values[end] < values[least]) least = end;
+            if (values[end] > values[greatest]) greatest = end;
+        }
+        add(std::min(least, greatest));
+        if (least != greatest || axis.size() == 1) add(std::max(least, greatest));
+    }
+    return text("<polyline fill='none' stroke-linejoin='round' stroke-linecap='round' stroke='", colour, "' points='",
+                points, "'/>\n");
+}
+
+std::string legend(const Table &table)
+{
+    const std::size_t curves = table.columns.size() - 1, shown = std::min(curves, legend_rows);
+    std::string rows;
+    for (std::size_t k = 0; k < shown; k++) {
+        const double y = top + 22 + 19 * static_cast<double>(k);
+        const bool stands_for_rest = k + 1 == legend_rows && curves > legend_rows;
+        rows += label(right - 42, y, "end",
+                      stands_for_rest ? text("and ", curves - k, " more") : table.columns[k + 1].label);
+        rows += text("<path stroke-width='3' stroke='", colours[k % std::size(colours)], "' d='M", right - 35, " ",
+                     y - 5, "h24'/>\n");
+    }
+    return rows;
+}
+
+} // namespace
+
+void write_svg(const Table &table, const Sink &sink)
+{
+    const std::span<const double> axis = table.columns[0].values;
+    const Scale x = axis_scale(axis), y = value_scale(table);
+    sink(text("<?xml version='1.0' encoding='UTF-8'?>\n<svg xmlns='http://www.w3.org/2000/svg' width='", width,
+              "' height='", height, "' viewBox='0 0 ", width, " ", height,
+              "' font-family='sans-serif' font-size='14'>\n<desc>\n", escaped(joined(describe(table), "\n")),
+              "\n</desc>\n<rect width='100%' height='100%' fill='white'/>\n", frame(table, x, y)));
+    for (std::size_t k = 1; k < table.columns.size(); k++)
+        sink(curve(axis, table.columns[k].values, x, y, colours[(k - 1) % std::size(colours)]));
+    sink(legend(table) + "</svg>\n");
+}
+
+} // namespace trifid

@@ -1,0 +1,43 @@
+// An axis with columns of values, and the formats it can be written in.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "io/output.hpp"
+
+namespace trifid {
+
+struct TableColumn {
+    std::string name; ///< letters, digits and underscores
+    std::string unit;
+    std::string label; ///< what sets this column apart, for a header or a legend
+    std::span<const double> values;
+};
+
+struct TableNote {
+    std::string key;
+    std::string value; ///< any text
+};
+
+struct Table {
+    std::string title, axis_label, value_label; ///< for a plot; UTF-8 that the library wrote
+    std::vector<TableNote> notes;               ///< how it was made
+    std::vector<TableColumn> columns;           ///< the axis first; all of one length, which is not zero
+};
+
+using TableWriter = void (*)(const Table &, const Sink &);
+
+void write_txt(const Table &table, const Sink &sink);
+void write_csv(const Table &table, const Sink &sink);
+void write_npy(const Table &table, const Sink &sink);
+void write_fits(const Table &table, const Sink &sink);
+void write_svg(const Table &table, const Sink &sink);
+
+/// The writer that `format` names or, if that is null, that the path's extension does.
+TableWriter table_writer(const char *format, const std::string &path);
+
+/// The notes and the columns' labels, as lines of printable text.
+std::vector<std::string> describe(const Table &table);
+
+} // namespace trifid

@@ -1,0 +1,86 @@
+// An isotopologue's total internal partition sum, Q(T), as a table.
+#include "lines/partition.hpp"
+
+#include <cmath>
+
+#include "io/number_table.hpp"
+#include "lines/physics.hpp"
+#include "runtime/error.hpp"
+#include "runtime/text.hpp"
+
+namespace trifid {
+namespace {
+
+/// What is wrong with a row that follows one at `previous` K, or nothing.
+std::string row_fault(double previous, double temperature, double sum)
+{
+    if (!(sum > 0 && std::isfinite(sum))) return text("Q is ", sum, "; it must be positive");
+    if (!(temperature > previous && std::isfinite(temperature)))
+        return text("T is ", temperature, " K; temperatures must be positive and in order, each once");
+    return {};
+}
+
+} // namespace
+
+PartitionTable::PartitionTable(std::vector<double> temperatures, std::vector<double> sums, std::string source)
+    : temperatures_(std::move(temperatures)), sums_(std::move(sums)), source_(std::move(source))
+{
+}
+
+PartitionTable PartitionTable::from_user(std::vector<double> temperatures, std::vector<double> sums, std::string source)
+{
+    for (std::size_t row = 0; row < sums.size(); row++)
+        if (const std::string fault = row_fault(row > 0 ? temperatures[row - 1] : 0, temperatures[row], sums[row]);
+            !fault.empty())
+            throw Error(TRIFID_ERROR_ARGUMENT, text(source, ", element ", row, ": ", fault));
+    if (sums.size() < 2 || temperatures.front() > physics::reference_temperature ||
+        temperatures.back() < physics::reference_temperature)
+        throw Error(
+            TRIFID_ERROR_DATA,
+            text(source, " does not span 296 K, the temperature that line intensities are scaled from; extend it"));
+    return {std::move(temperatures), std::move(sums), std::move(source)};
+}
+
+PartitionTable PartitionTable::from_file(const std::string &path)
+{
+    std::vector<NumberRow> rows = read_number_table(path, 2);
+    if (rows.front().values[0] > rows.back().values[0]) std::ranges::reverse(rows);
+    std::vector<double> temperatures, sums;
+    for (const NumberRow &row : rows) {
+        if (const std::string fault = row_fault(sums.empty() ? 0 : temperatures.back(), row.values[0], row.values[1]);
+            !fault.empty())
+            throw Error(TRIFID_ERROR_FORMAT, text(printable(path), ":", row.line, ": ", fault));
+        temperatures.push_back(row.values[0]);
+        sums.push_back(row.values[1]);
+    }
+    return from_user(std::move(temperatures), std::move(sums), printable(path));
+}
+
+double PartitionTable::at(double temperature, const std::string &owner) const
+{
+    const char *remedy = "give a partition table of your own";
+    if (sums_.size() < 2)
+        throw Error(TRIFID_ERROR_DATA, text(source_, " has no partition sum for ", owner, "; ", remedy));
+    if (!(temperature >= temperatures_.front() && temperature <= temperatures_.back()))
+        throw Error(TRIFID_ERROR_DATA,
+                    text(temperature, " K is outside the partition sum of ", owner, ", which runs from ",
+                         temperatures_.front(), " to ", temperatures_.back(), " K in ", source_,
+                         "; change the temperature, leave that isotopologue out, or ", remedy));
+    const auto above = static_cast<std::size_t>(
+        std::lower_bound(temperatures_.begin() + 1, temperatures_.end(), temperature) - temperatures_.begin());
+    const std::size_t first = std::max<std::size_t>(above, 2) - 2, end = std::min(above + 2, sums_.size());
+    double sum = 0;
+    for (std::size_t node = first; node < end; node++) {
+        double weight = 1;
+        for (std::size_t other = first; other < end; other++)
+            if (other != node)
+                weight *= (temperature - temperatures_[other]) / (temperatures_[node] - temperatures_[other]);
+        sum += weight * sums_[node];
+    }
+    if (!(sum > 0 && std::isfinite(sum)))
+        throw Error(TRIFID_ERROR_DATA, text("the partition sum of ", owner, " in ", source_, " is not positive at ",
+                                            temperature, " K; ", remedy, ", with closer temperatures"));
+    return sum;
+}
+
+} // namespace trifid

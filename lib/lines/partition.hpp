@@ -1,0 +1,29 @@
+// An isotopologue's total internal partition sum, Q(T), as a table.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace trifid {
+
+class PartitionTable {
+public:
+    /// `temperatures` ascend. `source` names the table in messages and headers.
+    PartitionTable(std::vector<double> temperatures, std::vector<double> sums, std::string source);
+
+    /// Checks a user's table, which must span 296 K.
+    static PartitionTable from_user(std::vector<double> temperatures, std::vector<double> sums, std::string source);
+    static PartitionTable from_file(const std::string &path);
+
+    [[nodiscard]] const std::string &source() const { return source_; }
+
+    /// Lagrange interpolation on four nodes, or three in the first and last interval, as HITRAN's own code does it.
+    /// Never extrapolates. `owner` names the isotopologue in an error.
+    [[nodiscard]] double at(double temperature, const std::string &owner) const;
+
+private:
+    std::vector<double> temperatures_, sums_;
+    std::string source_;
+};
+
+} // namespace trifid

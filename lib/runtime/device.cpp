@@ -1,0 +1,73 @@
+// An open device, as the science sees it: typed launches, FFTs with their plans kept, and data that stays resident.
+#include "runtime/device.hpp"
+
+#include "runtime/error.hpp"
+#include "runtime/text.hpp"
+
+namespace trifid {
+namespace {
+
+constexpr std::size_t fft_plans_kept = 32;
+constexpr double gpu_start_seconds = 0.5; // an allowance for a driver, a context and an FFT library; not a measurement
+
+} // namespace
+
+Device::Device(DeviceEntry entry) : entry_(std::move(entry))
+{
+    try {
+        queue_ = entry_.backend.open(entry_.index);
+    } catch (const BackendError &) {
+        std::throw_with_nested(
+            Error(TRIFID_ERROR_DEVICE, text("cannot open ", id(), " (", info().name, "); choose another device")));
+    }
+}
+
+template <class Make> std::unique_ptr<Memory> Device::obtain(std::size_t bytes, Make make)
+{
+    const auto shortage = [&] {
+        return Error(TRIFID_ERROR_MEMORY,
+                     text(id(), " has no room for an array of ", bytes_text(static_cast<double>(bytes)),
+                          "; make the problem smaller, or choose a device with more memory"));
+    };
+    if (bytes > info().largest_buffer_bytes) throw shortage();
+    try {
+        return make();
+    } catch (const BackendError &error) {
+        if (error.kind() != BackendError::Kind::out_of_memory) throw;
+        std::throw_with_nested(shortage());
+    }
+}
+
+std::unique_ptr<Memory> Device::allocate(std::size_t bytes)
+{
+    return obtain(bytes, [&] { return queue_->allocate(bytes); });
+}
+
+std::unique_ptr<Memory> Device::mirror(std::span<const std::byte> host)
+{
+    return obtain(host.size(), [&] { return queue_->mirror(host); });
+}
+
+void Device::transform(const FftShape &shape, Memory &data, FftDirection direction)
+{
+    const auto known = std::ranges::find(fft_plans_, shape, [](const auto &plan) { return plan.first; });
+    if (known != fft_plans_.end()) {
+        fft_plans_.splice(fft_plans_.begin(), fft_plans_, known);
+    } else {
+        if (fft_plans_.size() == fft_plans_kept) fft_plans_.pop_back();
+        fft_plans_.emplace_front(shape, queue_->plan_fft(shape));
+    }
+    queue_->run_fft(*fft_plans_.front().second, data, direction);
+}
+
+std::shared_ptr<Device> open_device(const char *name)
+{
+    return std::make_shared<Device>(choose_device(requested_device(name)));
+}
+
+std::shared_ptr<Device> open_device_for(double cpu_seconds)
+{
+    return open_device(requested_device(nullptr) == "auto" && cpu_seconds < gpu_start_seconds ? "cpu" : nullptr);
+}
+
+} // namespace trifid

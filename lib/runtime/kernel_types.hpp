@@ -1,0 +1,20 @@
+// The structs and constants that kernels declare, as the host sees them: once for each precision.
+#pragma once
+
+#include "dialect_types.h"
+
+namespace trifid {
+
+struct Float32 {
+    using real = float;
+#include "array/types.h"
+#include "spectrum/types.h"
+};
+
+struct Float64 {
+    using real = double;
+#include "array/types.h"
+#include "spectrum/types.h"
+};
+
+} // namespace trifid

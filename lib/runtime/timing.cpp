@@ -1,0 +1,67 @@
+// Times the stages of a computation by device events, and holds the report that a result carries.
+#include "runtime/timing.hpp"
+
+#include <algorithm>
+
+namespace trifid {
+namespace {
+
+constexpr std::size_t events_kept = 1024; // reading events waits for the device, so it is put off until there are many
+
+void add_once(std::vector<std::string> &names, const char *name)
+{
+    if (std::ranges::find(names, name) == names.end()) names.emplace_back(name);
+}
+
+} // namespace
+
+double transfer_seconds(const Report &report)
+{
+    double seconds = 0;
+    for (const Stage &stage : report.stages) seconds += stage.is_transfer ? stage.seconds : 0;
+    return seconds;
+}
+
+Stopwatch::Stopwatch(Device &device) : device_(device)
+{
+    report_.device = device.id();
+    report_.device_name = device.info().name;
+}
+
+void Stopwatch::note_method(const char *method)
+{
+    add_once(report_.methods, method);
+}
+
+void Stopwatch::note_precision(Precision precision)
+{
+    add_once(report_.precisions, precision == Precision::float32 ? "float32" : "float64");
+}
+
+void Stopwatch::mark(const char *name, bool is_transfer)
+{
+    marks_.push_back({name, is_transfer, device_.queue().record()});
+    if (marks_.size() >= events_kept) settle();
+}
+
+/// Turns every mark but the last into a time.
+void Stopwatch::settle()
+{
+    for (std::size_t at = 0; at + 1 < marks_.size(); at++) {
+        auto stage = std::ranges::find(report_.stages, marks_[at].name, &Stage::name);
+        if (stage == report_.stages.end())
+            stage = report_.stages.insert(stage, {marks_[at].name, 0, marks_[at].is_transfer});
+        stage->seconds += device_.queue().seconds_between(*marks_[at].event, *marks_[at + 1].event);
+    }
+    marks_.erase(marks_.begin(), marks_.end() - 1);
+}
+
+Report Stopwatch::finish()
+{
+    mark("", false);
+    settle();
+    report_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    return report_;
+}
+
+} // namespace trifid

@@ -1,0 +1,51 @@
+// Shares the tolerance among the sources of error. doc/method.md derives each figure.
+#include "spectrum/budget.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/kernel_types.hpp"
+
+namespace trifid {
+namespace {
+
+constexpr double truncation_share = 0.3; // for a series: a node's or a cell's
+constexpr double tile_share = 0.6;       // for tile_error; the last tenth is for rounding in a line's own values
+constexpr double smallest_opening = 2.5; // which the radius of a leaf counts on
+
+// Over the tolerance and a tile's peak: what series and splines leave in Gaussian tails, and the band limit leaves.
+constexpr double tail_error = 1e-4, band_error = 5e-5;
+
+template <class Types> Budget budget_for(double tolerance, Precision precision, double gauss_reach)
+{
+    const double share = truncation_share * tolerance;
+    // A node's remainder, for a line on its rim, is (order + 1) / opening^order of the wing, and at most twice that.
+    const int order = Types::TREE_ORDER;
+    const double opening = std::max(smallest_opening, std::pow(2 * (order + 1) / share, 1.0 / order));
+    const int matrix_order = Types::MATRIX_ORDER;
+    return {tolerance,    precision,
+            matrix_order, opening,
+            2 * opening,  0.98 * std::pow(share, 1.0 / matrix_order),
+            gauss_reach,  -std::log(band_error * tolerance)};
+}
+
+} // namespace
+
+Budget make_budget(double tolerance, Precision precision)
+{
+    return precision == Precision::float32 ? budget_for<Float32>(tolerance, precision, 1.13)
+                                           : budget_for<Float64>(tolerance, precision, 1.55);
+}
+
+double tile_error(const Budget &budget, double peak, double rms)
+{
+    const double rounding = budget.precision == Precision::float32 ? 0x1p-24 : 0x1p-53;
+    return (tail_error + band_error) * budget.tolerance * peak + rounding * (2 * peak + 8 * rms);
+}
+
+double allowed_tile_error(const Budget &budget, double least, double spectrum_peak)
+{
+    return tile_share * budget.tolerance * (least + contract_floor * spectrum_peak);
+}
+
+} // namespace trifid

@@ -1,0 +1,37 @@
+// A grid on a device with the values being computed on it, and the spans that kernels divide it into.
+#pragma once
+
+#include "runtime/device_array.hpp"
+#include "spectrum/outline.hpp"
+#include "spectrum/problem.hpp"
+
+namespace trifid {
+
+template <class Types> struct DeviceGrid {
+    using Real = typename Types::real;
+
+    /// A wavenumber is high + low, which gives float kernels 48 bits of it.
+    DeviceGrid(Device &device, const Grid &from) : grid(from), high(device), low(device), values(device)
+    {
+        std::vector<Real> part(static_cast<std::size_t>(grid.count));
+        for (std::size_t at = 0; at < part.size(); at++)
+            part[at] = static_cast<Real>(grid.at(static_cast<tf_index>(at)));
+        high.upload(part);
+        for (std::size_t at = 0; at < part.size(); at++)
+            part[at] = static_cast<Real>(grid.at(static_cast<tf_index>(at)) - part[at]);
+        low.upload(part);
+        values.reserve(grid.count);
+    }
+
+    Grid grid;
+    DeviceArray<Real> high, low, values;
+};
+
+/// Appends `whole` in pieces of at most `size`.
+template <class DeviceSpan> void cut_span(Span whole, tf_index size, std::vector<DeviceSpan> &pieces)
+{
+    for (tf_index at = 0; at < whole.count; at += size)
+        pieces.push_back({whole.first + at, std::min(size, whole.count - at)});
+}
+
+} // namespace trifid

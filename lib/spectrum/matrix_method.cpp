@@ -1,0 +1,143 @@
+// Runs the matrix method on a device: spread, transform, shape, transform back, correct the wings, sample.
+#include "spectrum/matrix_method.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "spectrum/matrix_tables.hpp"
+
+namespace trifid {
+namespace {
+
+constexpr tf_index span_points = 1024;
+constexpr std::int64_t tile_cells = Float64::TILE_CELLS;
+
+/// Classes in a batch: enough to occupy the device, and few enough that a CPU keeps their planes in cache.
+std::size_t batch_classes(const DeviceInfo &device)
+{
+    return std::clamp<std::size_t>(8 * static_cast<std::size_t>(device.compute_units), 32, 512);
+}
+
+/// Rounds a number of transforms up to four significant bits, so that a few FFT plans serve every batch.
+std::int64_t round_batch(std::int64_t count)
+{
+    const auto unit = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(count / 16 + 1)));
+    return divide_up(count, unit) * unit;
+}
+
+template <class Real> void upload_as(DeviceArray<Real> &to, const std::vector<double> &from)
+{
+    to.upload(std::vector<Real>(from.begin(), from.end()));
+}
+
+} // namespace
+
+template <class Types>
+MatrixMethod<Types>::MatrixMethod(Device &device)
+    : device_(device), filter_(device), turns_(device), cosines_(device), planes_(device), spectra_(device),
+      series_(device), images_(device), tiles_(device), classes_(device), spans_(device), tile_of_span_(device),
+      extents_(device)
+{
+    upload_as(filter_, spline_filter(Types::SPLINE_ORDER));
+    upload_as(turns_, half_turns());
+    upload_as(cosines_, chebyshev_cosines(Types::WING_NODES));
+    std::vector<typename Types::image_term> images;
+    for (const Float64::image_term &term : image_terms())
+        images.push_back({static_cast<Real>(term.periods), static_cast<Real>(term.weight)});
+    images_.upload(images);
+    image_count_ = static_cast<int>(images.size());
+}
+
+template <class Types>
+typename MatrixMethod<Types>::Counts MatrixMethod<Types>::upload_batch(std::span<const Tile> tiles)
+{
+    const auto real = [](double value) { return static_cast<Real>(value); };
+    std::vector<typename Types::matrix_tile> shapes;
+    std::vector<typename Types::width_class> classes;
+    std::vector<typename Types::index_span> spans;
+    std::vector<tf_index> tile_of_span;
+    for (const Tile &tile : tiles) {
+        const tf_index number = std::ssize(shapes);
+        const Float64::matrix_tile &shape = tile.shape;
+        shapes.push_back({shape.first_line, shape.end_line, static_cast<int>(classes.size()), shape.class_count,
+                          real(shape.origin), real(shape.cell), real(shape.offset_min), real(shape.offset_max),
+                          real(shape.middle), real(shape.half_width)});
+        for (const WidthClass &widths : tile.classes)
+            classes.push_back({number, real(widths.lorentz_from), real(widths.lorentz_to), real(widths.gauss_from),
+                               real(widths.gauss_to), real(widths.lorentz), real(widths.variance)});
+        cut_span(tile.points, span_points, spans);
+        tile_of_span.resize(spans.size(), number);
+    }
+    tiles_.upload(shapes);
+    classes_.upload(classes);
+    spans_.upload(spans);
+    tile_of_span_.upload(tile_of_span);
+    return {std::ssize(shapes), std::ssize(classes), std::ssize(spans)};
+}
+
+template <class Types>
+void MatrixMethod<Types>::run_batch(Counts counts, const Task &task, const LineState<Types> &lines,
+                                    DeviceGrid<Types> &grid, Stopwatch &watch)
+{
+    // The transforms that rounding adds run on whatever is there, and nothing reads them.
+    const FftShape forward = {precision_of<Real>, tile_cells, round_batch(counts.classes * Types::MATRIX_ORDER)};
+    const FftShape inverse = {precision_of<Real>, tile_cells, round_batch(counts.tiles)};
+    const typename Types::sum_rule rule = {static_cast<Real>(task.budget.wing_opening),
+                                           static_cast<Real>(task.cell_width)};
+
+    watch.stage("spread");
+    planes_.reserve(2 * tile_cells * forward.batch);
+    spectra_.reserve(2 * tile_cells * inverse.batch);
+    series_.reserve(counts.tiles * Types::WING_NODES);
+    device_.launch<Real>(Kernel::matrix_spread, {tile_cells / Types::CELLS_PER_GROUP, counts.classes},
+                         Types::CELLS_PER_GROUP, lines.position(), lines.state(), lines.layout(), tiles_, classes_,
+                         planes_);
+    watch.stage("fft");
+    device_.transform(forward, planes_.memory(), FftDirection::forward);
+    watch.stage("shape");
+    device_.launch<Real>(Kernel::matrix_shape, {counts.tiles}, Types::TILE_CELLS, planes_, tiles_, classes_, filter_,
+                         turns_, rule.cell_width, spectra_);
+    watch.stage("fft");
+    device_.transform(inverse, spectra_.memory(), FftDirection::inverse);
+    watch.stage("wings");
+    device_.launch<Real>(Kernel::matrix_wings, {counts.tiles}, Types::WING_NODES, lines.position(), lines.state(),
+                         lines.nodes(), lines.layout(), tiles_, images_, image_count_, cosines_, rule, series_);
+    watch.stage("sample");
+    device_.launch<Real>(Kernel::matrix_sample, {counts.spans}, span_points, spectra_, series_, tiles_, grid.high,
+                         grid.low, spans_, tile_of_span_, grid.values);
+}
+
+template <class Types>
+void MatrixMethod<Types>::add_errors(std::int64_t tiles, const Budget &budget, Stopwatch &watch,
+                                     std::vector<double> &errors)
+{
+    std::vector<typename Types::index_span> samples;
+    cut_span({0, 2 * tile_cells * tiles}, 2 * tile_cells, samples);
+    for (const auto &extent : extents_.measure(spectra_, samples, watch)) {
+        const double peak = std::max(-extent.least, extent.greatest);
+        errors.push_back(tile_error(budget, peak, peak * std::sqrt(static_cast<double>(extent.mean_square))));
+    }
+}
+
+template <class Types>
+std::vector<double> MatrixMethod<Types>::run(std::span<const Tile> tiles, const Task &task,
+                                             const LineState<Types> &lines, DeviceGrid<Types> &grid, Stopwatch &watch,
+                                             const Progress &progress)
+{
+    std::vector<double> errors;
+    for (std::size_t first = 0, end = 0; first < tiles.size(); first = end) {
+        for (std::size_t classes = 0; end < tiles.size() && classes < batch_classes(device_.info()); end++)
+            classes += tiles[end].classes.size();
+        watch.upload();
+        const Counts counts = upload_batch(tiles.subspan(first, end - first));
+        run_batch(counts, task, lines, grid, watch);
+        add_errors(counts.tiles, task.budget, watch, errors);
+        progress.report(static_cast<double>(end) / static_cast<double>(tiles.size()));
+    }
+    return errors;
+}
+
+template class MatrixMethod<Float32>;
+template class MatrixMethod<Float64>;
+
+} // namespace trifid

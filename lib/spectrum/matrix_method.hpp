@@ -1,0 +1,42 @@
+// Runs the matrix method on a device: spread, transform, shape, transform back, correct the wings, sample.
+#pragma once
+
+#include "spectrum/device_grid.hpp"
+#include "spectrum/extents.hpp"
+#include "spectrum/line_state.hpp"
+#include "spectrum/planner.hpp"
+
+namespace trifid {
+
+template <class Types> class MatrixMethod {
+public:
+    using Real = typename Types::real;
+
+    explicit MatrixMethod(Device &device);
+
+    /// Fills the tiles' grid points, in batches that bound the workspace. Returns each tile's tile_error.
+    std::vector<double> run(std::span<const Tile> tiles, const Task &task, const LineState<Types> &lines,
+                            DeviceGrid<Types> &grid, Stopwatch &watch, const Progress &progress);
+
+private:
+    struct Counts {
+        std::int64_t tiles, classes, spans;
+    };
+
+    Counts upload_batch(std::span<const Tile> tiles);
+    void run_batch(Counts counts, const Task &task, const LineState<Types> &lines, DeviceGrid<Types> &grid,
+                   Stopwatch &watch);
+    void add_errors(std::int64_t tiles, const Budget &budget, Stopwatch &watch, std::vector<double> &errors);
+
+    Device &device_;
+    DeviceArray<Real> filter_, turns_, cosines_, planes_, spectra_, series_;
+    DeviceArray<typename Types::image_term> images_;
+    int image_count_ = 0;
+    DeviceArray<typename Types::matrix_tile> tiles_;
+    DeviceArray<typename Types::width_class> classes_;
+    DeviceArray<typename Types::index_span> spans_;
+    DeviceArray<tf_index> tile_of_span_;
+    ExtentFinder<Types> extents_;
+};
+
+} // namespace trifid

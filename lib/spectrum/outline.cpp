@@ -1,0 +1,70 @@
+// What the host knows of the lines at one temperature and pressure: bounds, block by block.
+#include "spectrum/outline.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "spectrum/budget.hpp"
+
+namespace trifid {
+namespace {
+
+/// Olivero and Longbothum's approximation, good to 0.02%.
+double voigt_hwhm(double sigma, double gamma)
+{
+    constexpr double gauss_hwhm_squared = 1.3862943611198906; // 2 ln 2
+    return 0.5346 * gamma + std::sqrt(0.2166 * gamma * gamma + gauss_hwhm_squared * sigma * sigma);
+}
+
+} // namespace
+
+BlockSummary merged(std::span<const BlockSummary> blocks)
+{
+    BlockSummary all = blocks.front();
+    for (const BlockSummary &block : blocks)
+        all = {std::max(all.strength, block.strength),       std::max(all.log_strength, block.log_strength),
+               std::min(all.lorentz_min, block.lorentz_min), std::max(all.lorentz_max, block.lorentz_max),
+               std::min(all.offset_min, block.offset_min),   std::max(all.offset_max, block.offset_max)};
+    return all;
+}
+
+Span LineOutline::lines_between(double low, double high) const
+{
+    const auto first = std::lower_bound(positions.begin(), positions.end(), low);
+    return {first - positions.begin(), std::upper_bound(first, positions.end(), high) - first};
+}
+
+BlockSummary LineOutline::summary_of(Span lines) const
+{
+    return merged({blocks.begin() + (lines.first >> block_bits),
+                   blocks.begin() + ((lines.first + lines.count - 1) >> block_bits) + 1});
+}
+
+Widths LineOutline::widths_of(Span lines) const
+{
+    const BlockSummary summary = summary_of(lines);
+    const auto first = positions.begin() + lines.first;
+    return {summary.lorentz_min, summary.lorentz_max, first[0] * doppler_min, first[lines.count - 1] * doppler_max};
+}
+
+double LineOutline::narrowest_hwhm(double low, double high) const
+{
+    // A line just outside the range still shapes it.
+    const double reach = 3 * voigt_hwhm(high * doppler_max, whole.lorentz_min);
+    const Span lines = lines_between(low - reach, high + reach);
+    std::vector<std::pair<double, double>> peaks; // height and half-width
+    double tallest = 0;
+    for (tf_index first = lines.first; first < lines.first + lines.count;
+         first = ((first >> block_bits) + 1) << block_bits) {
+        const BlockSummary &block = blocks[static_cast<std::size_t>(first >> block_bits)];
+        const double hwhm = voigt_hwhm(positions[static_cast<std::size_t>(first)] * doppler_min, block.lorentz_min);
+        tallest = std::max(tallest, peaks.emplace_back(block.strength / hwhm, hwhm).first);
+    }
+    double narrowest = std::numeric_limits<double>::infinity();
+    for (const auto &[height, hwhm] : peaks)
+        if (height > contract_floor * tallest) narrowest = std::min(narrowest, hwhm);
+    return narrowest;
+}
+
+} // namespace trifid

@@ -1,0 +1,38 @@
+// What the host knows of the lines at one temperature and pressure: bounds, block by block.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "runtime/kernel_types.hpp"
+
+namespace trifid {
+
+using BlockSummary = Float64::block_summary;
+using Span = Float64::index_span;
+
+struct Widths {
+    double lorentz_min, lorentz_max; ///< half-widths
+    double gauss_min, gauss_max;     ///< standard deviations
+};
+
+struct LineOutline {
+    std::span<const float> positions; ///< sorted; not empty
+    int block_bits = 0;
+    std::vector<BlockSummary> blocks;
+    BlockSummary whole{};
+    double doppler_min = 0, doppler_max = 0; ///< sigma / nu of the heaviest and the lightest species
+
+    /// The lines whose sorted positions are in [low, high].
+    [[nodiscard]] Span lines_between(double low, double high) const;
+    /// Bounds that hold for some lines, of which there is at least one.
+    [[nodiscard]] BlockSummary summary_of(Span lines) const;
+    [[nodiscard]] Widths widths_of(Span lines) const;
+
+    /// The least half-width in a range among blocks that reach a thousandth of its tallest line; infinite if none do.
+    [[nodiscard]] double narrowest_hwhm(double low, double high) const;
+};
+
+BlockSummary merged(std::span<const BlockSummary> blocks);
+
+} // namespace trifid
