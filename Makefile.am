@@ -9,7 +9,8 @@ endif
 
 noinst_LTLIBRARIES =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md bootstrap doc pyproject.toml build-aux/make_isotopologue_table.py
+EXTRA_DIST = LICENSE README.md bootstrap doc pyproject.toml \
+	build-aux/install-packages.sh build-aux/make_isotopologue_table.py
 
 include kernels-common/Module.am
 include backends/Module.am

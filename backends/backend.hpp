@@ -71,6 +71,9 @@ struct Launch {
     std::span<const Argument> arguments;
 };
 
+/// Throws unless the arguments fit the kernel's parameters, as its CPU build declares them. Drivers do not check.
+void check_arguments(const Launch &launch);
+
 /// Consecutive one-dimensional transforms of interleaved complex numbers, in place and unnormalised.
 struct FftShape {
     Precision precision;

@@ -51,7 +51,9 @@ def entry(key: tuple[int, int]) -> str:
         raise ValueError(f"isotopologue {key} is not tabulated at 1, 10, 20, ... K")
     letters = encode(sums[1:])
     pieces = [letters[at : at + LINE_LENGTH] for at in range(0, len(letters), LINE_LENGTH)] or [""]
-    head = f'{{{{{key[0]}, {key[1]}, "{formula}", "{name}", {abundance!r}, {mass!r}, {temperatures[-1]:g}}}, {sums[0]!r},'
+    head = (
+        f'{{{{{key[0]}, {key[1]}, "{formula}", "{name}", {abundance!r}, {mass!r}, {temperatures[-1]:g}}}, {sums[0]!r},'
+    )
     return head + "".join(f'\n "{piece}"' for piece in pieces) + "},\n"
 
 

@@ -167,22 +167,33 @@ TF_FUNCTION real tf_lanes_min(vreal x)
     return -tf_lanes_max(-x);
 }
 
-TF_FUNCTION bool tf_any(vmask mask)
+/* One bit for each four bytes of a mask. */
+TF_FUNCTION unsigned tf_mask_bits(vmask mask)
 {
 #if defined(__AVX512F__)
-    typedef int words __attribute__((vector_size(64)));
-    return __builtin_ia32_cvtd2mask512((words)mask) != 0;
+    typedef int words __attribute__((vector_size(TF_VECTOR_BYTES)));
+    return __builtin_ia32_cvtd2mask512((words)mask);
+#elif defined(__AVX2__)
+    typedef float words __attribute__((vector_size(TF_VECTOR_BYTES)));
+    return __builtin_ia32_movmskps256((words)mask);
 #elif defined(__SSE2__)
     typedef float words __attribute__((vector_size(TF_VECTOR_BYTES)));
-#ifdef __AVX2__
-    return __builtin_ia32_movmskps256((words)mask) != 0;
+    return __builtin_ia32_movmskps((words)mask);
 #else
-    return __builtin_ia32_movmskps((words)mask) != 0;
+    typedef unsigned words __attribute__((vector_size(TF_VECTOR_BYTES)));
+    const words bits = (words)mask & words{1, 2, 4, 8};
+    return bits[0] | bits[1] | bits[2] | bits[3];
 #endif
-#else
-    typedef long long words __attribute__((vector_size(16)));
-    return (((words)mask)[0] | ((words)mask)[1]) != 0;
-#endif
+}
+
+TF_FUNCTION bool tf_any(vmask mask)
+{
+    return tf_mask_bits(mask) != 0;
+}
+
+TF_FUNCTION int tf_count(vmask mask)
+{
+    return __builtin_popcount(tf_mask_bits(mask)) / TF_PICK(1, 2);
 }
 
 TF_FUNCTION vint tf_to_int(vreal x)

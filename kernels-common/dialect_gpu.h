@@ -64,6 +64,7 @@ typedef int vmask;
 #define tf_splat(x) ((real)(x))
 #define tf_lane() TF_R(0.0)
 #define tf_any(mask) (mask)
+#define tf_count(mask) ((mask) ? 1 : 0)
 #define tf_lanes_min(x) (x)
 #define tf_lanes_max(x) (x)
 #define tf_to_int(x) ((int)(x))

@@ -29,7 +29,8 @@ template <class... Parameter, void (*kernel)(const tf_index *, Parameter...)> st
         call(group, arguments, std::index_sequence_for<Parameter...>{});
     }
 
-    static constexpr trifid::cpu::CompiledKernel value = {run, trifid::SignatureOf<Parameter...>::value};
+    static constexpr std::size_t bytes[] = {(std::is_pointer_v<Parameter> ? 0 : sizeof(Parameter))...};
+    static constexpr trifid::cpu::CompiledKernel value = {run, sizeof...(Parameter), bytes};
 };
 
 } // namespace

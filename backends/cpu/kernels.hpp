@@ -1,14 +1,15 @@
 // The tables through which the CPU backend calls the kernels: one for each instruction set and precision.
 #pragma once
 
-#include "backends/signature.hpp"
+#include <cstddef>
 
 namespace trifid::cpu {
 
 struct CompiledKernel {
     /// Runs one group. Each argument is the address of a value, or of a buffer's address.
     void (*run)(const long long *group, const void *const *arguments);
-    Signature signature;
+    std::size_t parameters;
+    const std::size_t *parameter_bytes; ///< zero for a buffer
 };
 
 // Only the tables that this architecture builds are defined.

@@ -1,6 +1,7 @@
 // The CPU backend: host memory, and OpenMP threads over a kernel's groups.
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
@@ -82,7 +83,6 @@ public:
     {
         const CompiledKernel &kernel =
             (launch.precision == Precision::float32 ? isa_.float32 : isa_.float64)[static_cast<int>(launch.kernel)];
-        check_arguments(launch, kernel.signature);
         std::vector<const void *> arguments;
         for (const Argument &argument : launch.arguments)
             arguments.push_back(argument.buffer != nullptr ? &address_of(*argument.buffer) : argument.value);
@@ -128,6 +128,18 @@ private:
 
 } // namespace
 } // namespace trifid::cpu
+
+void trifid::check_arguments(const Launch &launch)
+{
+    const cpu::CompiledKernel &kernel =
+        (launch.precision == Precision::float32 ? cpu::baseline_float32
+                                                : cpu::baseline_float64)[static_cast<int>(launch.kernel)];
+    if (!std::ranges::equal(launch.arguments, std::span(kernel.parameter_bytes, kernel.parameters), {},
+                            &Argument::bytes))
+        throw BackendError(BackendError::Kind::failed, std::string("the arguments given to kernel ") +
+                                                           source_of(launch.kernel).name +
+                                                           " do not fit its parameters");
+}
 
 trifid::Backend trifid::cpu_backend()
 {

@@ -14,19 +14,10 @@ namespace TF_NAMESPACE {
 #include "kernels-common/generated/headers.h"
 }
 
-namespace {
-
-template <class... Parameter> trifid::cuda::CompiledKernel entry(void (*kernel)(Parameter...))
+const void *const *trifid::cuda::TF_TABLE()
 {
-    return {reinterpret_cast<const void *>(kernel), trifid::SignatureOf<Parameter...>::value};
-}
-
-} // namespace
-
-const trifid::cuda::CompiledKernel *trifid::cuda::TF_TABLE()
-{
-    static const CompiledKernel table[] = {
-#define TF_LISTED(name, header) entry(TF_NAMESPACE::name),
+    static const void *const table[] = {
+#define TF_LISTED(name, header) reinterpret_cast<const void *>(TF_NAMESPACE::name),
 #include "kernels-common/generated/list.h"
     };
     return table;

@@ -42,7 +42,7 @@ public:
     {
         const CurrentDevice current(device_);
         cudaFuncAttributes attributes{}; // fails here, and not mid-run, if the build has no code for this GPU
-        check(cudaFuncGetAttributes(&attributes, float32_kernels()->function), "cudaFuncGetAttributes");
+        check(cudaFuncGetAttributes(&attributes, float32_kernels()[0]), "cudaFuncGetAttributes");
         check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "cudaStreamCreateWithFlags");
     }
 
@@ -82,10 +82,9 @@ public:
 
     void launch(const Launch &launch) override
     {
-        const CompiledKernel &kernel =
+        const void *kernel =
             (launch.precision == Precision::float32 ? float32_kernels()
                                                     : float64_kernels())[static_cast<int>(launch.kernel)];
-        check_arguments(launch, kernel.signature);
         std::vector<void *> arguments;
         for (const Argument &argument : launch.arguments)
             arguments.push_back(
@@ -95,8 +94,7 @@ public:
         const dim3 threads(
             static_cast<unsigned>(std::min((launch.items + warp_size - 1) / warp_size * warp_size, largest_block)));
         const CurrentDevice current(device_);
-        check(cudaLaunchKernel(kernel.function, groups, threads, arguments.data(), 0, stream_),
-              source_of(launch.kernel).name);
+        check(cudaLaunchKernel(kernel, groups, threads, arguments.data(), 0, stream_), source_of(launch.kernel).name);
     }
 
     std::string fft_absence() override { return cuda::fft_absence(); }

@@ -102,13 +102,11 @@ CompiledKernel build_kernel(const Context &context, Kernel kernel, Precision pre
     const Program program = build_program(context, source_of(kernel).header, precision); // the kernel keeps it alive
     cl_int status = CL_SUCCESS;
     CompiledKernel built{
-        Handle<cl_kernel, clReleaseKernel>(clCreateKernel(program.get(), source_of(kernel).name, &status)), 0, 0};
+        Handle<cl_kernel, clReleaseKernel>(clCreateKernel(program.get(), source_of(kernel).name, &status)), 0};
     check(status, "clCreateKernel");
     check(clGetKernelWorkGroupInfo(built.kernel.get(), context.device, CL_KERNEL_WORK_GROUP_SIZE,
                                    sizeof built.largest_group, &built.largest_group, nullptr),
           "clGetKernelWorkGroupInfo");
-    check(clGetKernelInfo(built.kernel.get(), CL_KERNEL_NUM_ARGS, sizeof built.parameters, &built.parameters, nullptr),
-          "clGetKernelInfo");
     return built;
 }
 

@@ -8,7 +8,6 @@ namespace trifid::opencl {
 struct CompiledKernel {
     Handle<cl_kernel, clReleaseKernel> kernel;
     std::size_t largest_group;
-    cl_uint parameters;
 };
 
 CompiledKernel build_kernel(const Context &context, Kernel kernel, Precision precision);

@@ -78,8 +78,7 @@ public:
     {
         const CompiledKernel &compiled = kernel_for(launch);
         const std::string name = std::string("kernel ") + source_of(launch.kernel).name;
-        if (launch.arguments.size() != compiled.parameters) check(CL_INVALID_KERNEL_ARGS, name);
-        for (cl_uint at = 0; at < compiled.parameters; at++) {
+        for (cl_uint at = 0; at < launch.arguments.size(); at++) {
             const Argument &argument = launch.arguments[at];
             cl_mem buffer = argument.buffer != nullptr ? buffer_of(*argument.buffer) : nullptr;
             check(buffer != nullptr ? clSetKernelArg(compiled.kernel.get(), at, sizeof(cl_mem), &buffer)

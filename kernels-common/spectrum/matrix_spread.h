@@ -6,7 +6,8 @@
 
 enum {
     ITEM_CELLS = TF_PER_TARGET(CELLS_PER_GROUP, 1),
-    VECTORS_PER_SUM = 256 /* bounds the rounding error of a crowded cell */
+    STAGED_CELLS = TF_PER_TARGET(16, 1), /* stored together: the planes all fall in the same sets of a CPU's cache */
+    VECTORS_PER_SUM = 256                /* bounds the rounding error of a crowded cell */
 };
 
 /* The first line in [first, end) whose sorted position is at least origin + distance. */
@@ -20,6 +21,14 @@ TF_FUNCTION tf_index find_line(TF_IN(float) position, tf_index first, tf_index e
             end = middle;
     }
     return first;
+}
+
+/* The same, by walking from `first`: for a line that is not far. */
+TF_FUNCTION tf_index walk_to_line(TF_IN(float) position, tf_index first, tf_index end, real origin, real distance)
+{
+    for (int passed = TF_LANES; passed == TF_LANES && first < end; first += passed)
+        passed = tf_count(TF_LOAD(position, first) - origin < distance);
+    return TF_MIN(first, end);
 }
 
 /* Adds to `moments` those of lines [first, end) that belong to a cell and a class. Lengths are in cells. */
@@ -63,21 +72,27 @@ TF_KERNEL(matrix_spread, TF_IN(float) position, TF_IN(real) state, line_layout l
         tf_index first =
             find_line(position, tile.first_line, tile.end_line, tile.origin, (real)start * tile.cell - before);
         tf_index end = first;
-        for (int cell = start; cell < start + ITEM_CELLS; cell++) {
-            const real along = (real)cell * tile.cell;
-            while (first < tile.end_line && position[first] - tile.origin < along - before) first++;
-            while (end < tile.end_line && position[end] - tile.origin < along + after) end++;
-            real moments[2 * MATRIX_ORDER];
-            TF_UNROLL
-            for (int k = 0; k < 2 * MATRIX_ORDER; k++) moments[k] = 0;
-            const tf_index batch = (tf_index)VECTORS_PER_SUM * TF_LANES;
-            for (tf_index at = first; at < end; at += batch)
-                spread_lines(moments, position, state, layout, at, TF_MIN(at + batch, end), tile, widths, cell);
+        for (int stage = start; stage < start + ITEM_CELLS; stage += STAGED_CELLS) {
+            real moments[STAGED_CELLS][2 * MATRIX_ORDER];
+            for (int k = 0; k < STAGED_CELLS; k++) {
+                const real along = (real)(stage + k) * tile.cell;
+                const tf_index batch = (tf_index)VECTORS_PER_SUM * TF_LANES;
+                first = walk_to_line(position, first, tile.end_line, tile.origin, along - before);
+                end = walk_to_line(position, end, tile.end_line, tile.origin, along + after);
+                TF_UNROLL
+                for (int n = 0; n < 2 * MATRIX_ORDER; n++) moments[k][n] = 0;
+                for (tf_index at = first; at < end; at += batch)
+                    spread_lines(moments[k], position, state, layout, at, TF_MIN(at + batch, end), tile, widths,
+                                 stage + k);
+            }
             TF_UNROLL
             for (int n = 0; n < MATRIX_ORDER; n++) {
-                const tf_index at = 2 * ((TF_GROUP(1) * MATRIX_ORDER + n) * TILE_CELLS + cell);
-                planes[at] = moments[2 * n];
-                planes[at + 1] = moments[2 * n + 1];
+                const tf_index at = (TF_GROUP(1) * MATRIX_ORDER + n) * TILE_CELLS + stage;
+                TF_UNROLL
+                for (int k = 0; k < STAGED_CELLS; k++) {
+                    planes[2 * (at + k)] = moments[k][2 * n];
+                    planes[2 * (at + k) + 1] = moments[k][2 * n + 1];
+                }
             }
         }
     }

@@ -2,16 +2,16 @@
  * No include guard: the host reads it once per precision. doc/method.md defines the terms. */
 
 enum {
-    LINES_PER_GROUP = 4096,        /* line_state's share of the list; a multiple of every block size */
-    NODES_PER_GROUP = 128,         /* tree_merge's share of a level */
-    TREE_ORDER = TF_PICK(10, 16),  /* moments kept by a tree node */
-    PATCH_POINTS = 32,             /* grid points that walk the tree together */
-    MATRIX_ORDER = TF_PICK(8, 12), /* complex moments kept by a cell */
-    TILE_CELLS = 2048,             /* cells in a tile, and the length of every FFT */
-    CELLS_PER_GROUP = 256,         /* matrix_spread's share of a tile */
-    SPLINE_ORDER = TF_PICK(8, 12), /* samples that one grid point is interpolated from */
-    WING_NODES = TF_PICK(32, 64),  /* Chebyshev nodes of a tile's wing correction */
-    STATE_PLANES = 4               /* strength, offset, Lorentz width, Gaussian width */
+    LINES_PER_GROUP = 4096,         /* line_state's share of the list; a multiple of every block size */
+    NODES_PER_GROUP = 128,          /* tree_merge's share of a level */
+    TREE_ORDER = TF_PICK(10, 16),   /* moments kept by a tree node */
+    PATCH_POINTS = 32,              /* grid points that walk the tree together */
+    MATRIX_ORDER = TF_PICK(12, 16), /* complex moments kept by a cell */
+    TILE_CELLS = 2048,              /* cells in a tile, and the length of every FFT */
+    CELLS_PER_GROUP = 256,          /* matrix_spread's share of a tile */
+    SPLINE_ORDER = TF_PICK(8, 12),  /* samples that one grid point is interpolated from */
+    WING_NODES = TF_PICK(32, 64),   /* Chebyshev nodes of a tile's wing correction */
+    STATE_PLANES = 4                /* strength, offset, Lorentz width, Gaussian width */
 };
 
 /* How the sorted lines are cut into blocks, the leaves of a binary tree stored as a heap with its root at 1. */

@@ -68,26 +68,35 @@ TF_FUNCTION vreal voigt(vreal x, real sigma, real gamma)
 }
 
 /* The integral of the profile from `from` >= 0 over `length`, by four-point Gauss-Legendre rules on pieces short
- * enough for a relative error of 4e-5 in float and 1e-7 in double. */
+ * enough for a relative error of 4e-5 in float and 1e-7 in double. The tail is one piece, in the variable 1 / x. */
 TF_FUNCTION vreal voigt_integral(vreal from, vreal length, real sigma, real gamma)
 {
-    const real core = VOIGT_CORE_RADIUS(sigma, gamma);
+    const real core = VOIGT_CORE_RADIUS(sigma, gamma), tail = TF_MAX(core, 4 * gamma);
     const real pace = TF_PICK(TF_R(3.5), TF_R(1.7)); /* e-foldings of the Gaussian in one piece */
+    /* From the centre into the tail, it is a half less the rest of the tail. */
+    const vmask by_rest = (from == 0 ? length : tf_splat(0)) >= tail;
+    from = by_rest ? length : from;
+    length = by_rest ? length * TF_R(1e10) : length;
     vreal sum = tf_splat(0);
     while (tf_any(length > 0)) {
+        const vmask in_tail = from >= tail;
         const vreal in_core = pace * sigma * (sigma / TF_MAX(from, tf_splat(3 * sigma)));
         const vreal in_wing = TF_R(0.4) * TF_MAX(from, tf_splat(gamma));
         const vreal longest = from * from + gamma * gamma < core * core ? in_core : in_wing;
-        const vreal piece = TF_MIN(longest, length);
+        const vreal piece = in_tail ? length : TF_MIN(longest, length);
+        const vreal shrink = in_tail ? piece / (from + piece) : tf_splat(0); /* of 1 / x, over the piece */
         for (int k = 0; k < 4; k++) {
             const real node = k < 2 ? TF_R(0.169990521792428132) : TF_R(0.430568155797026288);
             const real weight = k < 2 ? TF_R(0.326072577431273071) : TF_R(0.173927422568726929);
-            sum += weight * piece * voigt(from + piece * (TF_R(0.5) + (k % 2 ? node : -node)), sigma, gamma);
+            const real along = TF_R(0.5) + (k % 2 ? node : -node);
+            const vreal stretch = 1 / (1 - along * shrink);
+            const vreal x = in_tail ? from * stretch : from + along * piece;
+            sum += weight * (in_tail ? shrink * stretch * x : piece) * voigt(x, sigma, gamma);
         }
-        from += piece;
+        from += in_tail ? tf_splat(0) : piece;
         length -= piece;
     }
-    return sum;
+    return by_rest ? TF_R(0.5) - sum : sum;
 }
 
 /* The mean of the profile over [x - width / 2, x + width / 2]. */

@@ -69,9 +69,13 @@ private:
         throw Error(TRIFID_ERROR_FORMAT, text(name_, ":", line_, ": ", problem));
     }
 
+    /// A row whose first number is damaged is not taken for one.
     static bool is_title(const std::vector<std::string> &fields)
     {
-        return fields[0].find_first_of("0123456789+-.") != 0;
+        std::string first = fields[0];
+        std::ranges::replace(first, ',', '.');
+        return !is_number(first) &&
+               (fields.size() < 2 || !is_number(fields[1]) || first.find_first_of("0123456789") != 0);
     }
 
     /// A comma is a decimal point, as long as nothing else in the file uses a full stop.
@@ -81,13 +85,13 @@ private:
         std::ranges::replace(spelled, ',', '.');
         has_comma_ = has_comma_ || spelled != field;
         has_point_ = has_point_ || field.find('.') != std::string::npos;
-        const std::optional<double> value = parse_number(spelled);
+        const double value = parse_number(spelled);
         if (has_comma_ && has_point_)
             refuse("numbers in this file have both commas and full stops; write them without thousands separators");
-        if (!value)
+        if (std::isnan(value))
             refuse(
                 text("'", printable(field.substr(0, 40)), "' is not a number; correct it, or begin the line with #"));
-        return *value;
+        return value;
     }
 
     std::string name_;

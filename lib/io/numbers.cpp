@@ -1,31 +1,15 @@
 // Reads numbers as Fortran programs write them.
 #include "io/numbers.hpp"
 
-#include <fast_float/fast_float.h>
-
-#include <cmath>
 #include <string>
 
-namespace trifid {
-
-std::optional<double> parse_number(std::string_view field)
+double trifid::detail::parse_fortran_exponent(const char *first, const char *mark, const char *last)
 {
-    const char *first = field.data(), *last = first + field.size();
-    while (first < last && *first == ' ') first++;
-    while (first < last && last[-1] == ' ') last--;
-    if (last - first > 1 && first[0] == '+' && first[1] != '-') first++;
+    const bool has_letter = *mark == 'D' || *mark == 'd';
+    if (!has_letter && *mark != '+' && *mark != '-') return NAN;
+    const std::string spelled = std::string(first, mark) + 'E' + std::string(mark + (has_letter ? 1 : 0), last);
+    const char *end = spelled.data() + spelled.size();
     double value = 0;
-    auto result = fast_float::from_chars(first, last, value);
-    if (result.ec != std::errc()) return std::nullopt;
-    if (result.ptr != last) {
-        const char mark = *result.ptr;
-        if (mark != 'D' && mark != 'd' && mark != '+' && mark != '-') return std::nullopt;
-        const std::string spelled =
-            std::string(first, result.ptr) + 'E' + std::string(result.ptr + (mark == 'D' || mark == 'd'), last);
-        result = fast_float::from_chars(spelled.data(), spelled.data() + spelled.size(), value);
-        if (result.ec != std::errc() || result.ptr != spelled.data() + spelled.size()) return std::nullopt;
-    }
-    return std::isfinite(value) ? std::optional(value) : std::nullopt;
+    const auto result = fast_float::from_chars(spelled.data(), end, value);
+    return result.ec == std::errc() && result.ptr == end ? value : NAN;
 }
-
-} // namespace trifid

@@ -33,9 +33,9 @@ constexpr Field molecule = {"the molecule", 1, 2, false}, isotopologue = {"the i
                            printable(field.in(record)), "', which is not a number")};
 }
 
-double number_in(std::string_view record, const Field &field)
+[[gnu::flatten]] double number_in(std::string_view record, const Field &field)
 {
-    if (const std::optional<double> value = parse_number(field.in(record))) return *value;
+    if (const double value = parse_number(field.in(record)); !std::isnan(value)) return value;
     if (!field.may_be_blank || !trimmed(field.in(record)).empty()) refuse(record, field);
     return 0;
 }
@@ -64,7 +64,7 @@ int isotopologue_in(std::string_view record)
 bool begins_record(std::string_view record)
 {
     return record.size() >= intensity.last && is_digit(record[1]) && record[8] == '.' &&
-           parse_number(wavenumber.in(record)) && parse_number(intensity.in(record));
+           is_number(wavenumber.in(record)) && is_number(intensity.in(record));
 }
 
 /// Text may follow a record, but another record there would be lost without a word.
@@ -81,7 +81,7 @@ const RecordFormat &recognise_record(std::string_view record)
     const std::size_t length = record.find_last_not_of(" \t") + 1;
     const bool is_cdsd = record.size() >= self_exponent.last &&
                          self_exponent.in(record).find('.') != std::string_view::npos &&
-                         parse_number(self_exponent.in(record));
+                         is_number(self_exponent.in(record));
     if (is_cdsd && length <= cdsd_hitemp.length) return cdsd_hitemp;
     if (begins_record(record) || length == hitran.length) return hitran;
     throw RecordFault{"this is not a HITRAN or HITEMP record (160 characters) or a CDSD-HITEMP one (127)"};

@@ -42,7 +42,9 @@ public:
     {
         if (groups.x == 0 || groups.y == 0 || groups.z == 0) return;
         const Argument arguments[] = {argument_for(values)...};
-        queue_->launch({kernel, precision_of<Real>, {groups.x, groups.y, groups.z}, items, arguments});
+        const Launch launch = {kernel, precision_of<Real>, {groups.x, groups.y, groups.z}, items, arguments};
+        check_arguments(launch);
+        queue_->launch(launch);
     }
 
     void transform(const FftShape &shape, Memory &data, FftDirection direction);

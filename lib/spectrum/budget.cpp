@@ -33,8 +33,8 @@ template <class Types> Budget budget_for(double tolerance, Precision precision, 
 
 Budget make_budget(double tolerance, Precision precision)
 {
-    return precision == Precision::float32 ? budget_for<Float32>(tolerance, precision, 1.13)
-                                           : budget_for<Float64>(tolerance, precision, 1.55);
+    return precision == Precision::float32 ? budget_for<Float32>(tolerance, precision, 1.5)
+                                           : budget_for<Float64>(tolerance, precision, 1.88);
 }
 
 double tile_error(const Budget &budget, double peak, double rms)

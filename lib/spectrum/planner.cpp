@@ -15,10 +15,10 @@ constexpr double margin_cells = 150, slack_cells = 24;
 constexpr double fewest_useful_cells = 256;
 constexpr tf_index tree_stride = 1024, forced_tree_stride = 64; // points given to the tree before a tile is tried again
 
-/// Nanoseconds on one AVX-512 core in float, from `make bench` profiles. Only their ratios matter.
+/// Nanoseconds on one AVX-512 core in float, from the stage times of `make bench`. Only their ratios matter.
 namespace cost {
-constexpr double tile = 40e3, width_class = 75e3, crowded_cell = 25, spread_line = 3, sample = 8;
-constexpr double node = 0.5, wing = 0.6, core = 5;
+constexpr double tile = 25e3, width_class = 115e3, crowded_cell = 100, spread_line = 5, sample = 10;
+constexpr double node = 0.5, wing = 0.8, core = 6;
 } // namespace cost
 
 class Planner {

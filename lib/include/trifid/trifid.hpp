@@ -127,15 +127,15 @@ inline std::vector<const char *> c_strings(const std::vector<std::string> &strin
 
 class Lines : public Handle<trifid_lines, trifid_lines_destroy> {
 public:
-    explicit Lines(const std::string &path, const trifid_load_options &options = LoadOptions())
+    explicit Lines(const std::string &path, const LoadOptions &options = LoadOptions())
         : Lines(std::vector{path}, options)
     {
     }
-    explicit Lines(const std::vector<std::string> &paths, const trifid_load_options &options = LoadOptions())
+    explicit Lines(const std::vector<std::string> &paths, const LoadOptions &options = LoadOptions())
     {
         create(trifid_lines_load, detail::c_strings(paths).data(), paths.size(), &options);
     }
-    explicit Lines(const trifid_line_arrays &arrays) { create(trifid_lines_from_arrays, &arrays); }
+    explicit Lines(const LineArrays &arrays) { create(trifid_lines_from_arrays, &arrays); }
 
     [[nodiscard]] size_t size() const { return trifid_lines_count(get()); }
     [[nodiscard]] std::vector<trifid_species> species() const { return collect(trifid_lines_species, get()); }
@@ -147,7 +147,7 @@ public:
 
 class SpectrumPlan : public Handle<trifid_spectrum_plan, trifid_spectrum_plan_destroy> {
 public:
-    SpectrumPlan(const Lines &lines, const trifid_spectrum_options &options, const Device &device = Device())
+    SpectrumPlan(const Lines &lines, const SpectrumOptions &options, const Device &device = Device())
     {
         create(trifid_spectrum_plan_create, device.get(), lines.get(), &options);
     }
@@ -156,7 +156,7 @@ public:
 class Spectrum : public Handle<trifid_spectrum, trifid_spectrum_destroy> {
 public:
     explicit Spectrum(trifid_spectrum *adopted = nullptr) : Handle(adopted) {}
-    Spectrum(const Lines &lines, const trifid_spectrum_options &options, const std::vector<Conditions> &conditions,
+    Spectrum(const Lines &lines, const SpectrumOptions &options, const std::vector<Conditions> &conditions,
              const Device &device = Device())
     {
         create(trifid_spectrum_compute, device.get(), lines.get(), &options, conditions.data(), conditions.size());
@@ -178,8 +178,8 @@ public:
 
 class SpectrumComparison : public Handle<trifid_comparison, trifid_comparison_destroy> {
 public:
-    SpectrumComparison(const std::vector<std::string> &devices, const Lines &lines,
-                       const trifid_spectrum_options &options, const std::vector<Conditions> &conditions)
+    SpectrumComparison(const std::vector<std::string> &devices, const Lines &lines, const SpectrumOptions &options,
+                       const std::vector<Conditions> &conditions)
     {
         trifid_spectrum *first = nullptr;
         create([&](trifid_comparison **made, trifid_error *error) {

@@ -1,0 +1,25 @@
+#!/bin/sh
+# Packs programs, with every library they need beyond the C and C++ runtimes, into a relocatable archive.
+#   pack.sh ARCHIVE PROGRAM...      in the build folder
+set -eu
+archive=$1
+shift
+staging=$(mktemp -d)
+trap 'rm -rf "$staging"' EXIT
+top=$staging/trifid-gpu
+mkdir -p "$top/bin" "$top/lib"
+cp "$(dirname "$0")/run" "$(dirname "$0")/../../LICENSE" "$top"
+
+for program; do
+    real=$(dirname "$program")/.libs/$(basename "$program") # libtool leaves a script in a shared program's place
+    [ -e "$real" ] || real=$program
+    cp "$real" "$top/bin"
+    # The host's runtimes stay, since its GPU driver may need newer ones than these.
+    LD_LIBRARY_PATH=$PWD/lib/.libs ldd "$real" | sed -n 's/.* => \(\/.*\) (0x.*/\1/p' |
+        grep -vE '/lib(c|m|dl|rt|pthread|resolv|stdc\+\+|gcc_s)\.so' | while read -r library; do
+        cp -fL "$library" "$top/lib"
+    done
+done
+strip --strip-debug "$top"/bin/* "$top"/lib/*
+tar -C "$staging" -czf "$archive" trifid-gpu
+echo "$archive: $(($(wc -c <"$archive") / 1000000)) MB. On the GPU host: tar xf $(basename "$archive") && trifid-gpu/run"

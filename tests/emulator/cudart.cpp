@@ -1,0 +1,321 @@
+// The calls that Trifid makes to the CUDA runtime, against its real header.
+#include <cuda_runtime_api.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+
+#include "tests/emulator/emulator.hpp"
+
+struct CUevent_st {
+    std::optional<std::chrono::steady_clock::time_point> time;
+};
+struct CUstream_st {};
+
+namespace emulator {
+namespace {
+
+constexpr std::size_t device_bytes = std::size_t{2} << 30;
+
+/// Its bytes end just before a page that is never readable.
+struct Allocation {
+    char *pages;
+    std::size_t usable, bytes;
+};
+
+struct State {
+    std::recursive_mutex mutex;
+    std::map<const char *, Allocation> allocations;
+    std::set<const void *> events, streams;
+    std::map<const void *, Caller> callers;
+    Counters counters{};
+    long calls_before_failure = -1;
+};
+
+State &state()
+{
+    static State &only = *new State; // outlives every static that frees a buffer
+    return only;
+}
+
+std::size_t page_bytes()
+{
+    return static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
+const Allocation *allocation_holding(const void *address, std::size_t bytes)
+{
+    const char *first = static_cast<const char *>(address);
+    auto after = state().allocations.upper_bound(first);
+    if (after == state().allocations.begin()) return nullptr;
+    --after;
+    return first + bytes <= after->first + after->second.bytes ? &after->second : nullptr;
+}
+
+/// One call to the runtime, which fail_call may have doomed.
+template <class Body> cudaError_t call(Body body, cudaError_t failure = cudaErrorUnknown)
+{
+    const std::lock_guard lock(state().mutex);
+    if (state().calls_before_failure >= 0 && state().calls_before_failure-- == 0) return failure;
+    return body();
+}
+
+template <class Work> cudaError_t touch(const void *address, std::size_t bytes, cudaStream_t stream, Work work)
+{
+    const Allocation *allocation = allocation_holding(address, bytes);
+    if (allocation == nullptr) return cudaErrorInvalidValue;
+    if (!is_stream(stream)) return cudaErrorInvalidResourceHandle;
+    mprotect(allocation->pages, allocation->usable, PROT_READ | PROT_WRITE);
+    work();
+    mprotect(allocation->pages, allocation->usable, PROT_NONE);
+    return cudaSuccess;
+}
+
+template <class Object> cudaError_t create(std::set<const void *> &live, Object **made)
+{
+    return call([&] {
+        live.insert(*made = new Object);
+        return cudaSuccess;
+    });
+}
+
+template <class Object> cudaError_t destroy(std::set<const void *> &live, Object *object)
+{
+    const std::lock_guard lock(state().mutex);
+    if (live.erase(object) == 0) return cudaErrorInvalidResourceHandle;
+    delete object;
+    return cudaSuccess;
+}
+
+bool is_recorded(cudaEvent_t event)
+{
+    return state().events.contains(event) && event->time;
+}
+
+} // namespace
+
+Counters counters()
+{
+    const std::lock_guard lock(state().mutex);
+    Counters now = state().counters;
+    now.live_allocations = state().allocations.size();
+    now.live_events = state().events.size();
+    now.live_streams = state().streams.size();
+    return now;
+}
+
+void fail_call(long after)
+{
+    state().calls_before_failure = after;
+}
+
+bool failure_is_pending()
+{
+    return state().calls_before_failure >= 0;
+}
+
+void on_device(const std::function<void()> &work)
+{
+    const std::lock_guard lock(state().mutex);
+    for (const auto &[address, allocation] : state().allocations)
+        mprotect(allocation.pages, allocation.usable, PROT_READ | PROT_WRITE);
+    work();
+    for (const auto &[address, allocation] : state().allocations)
+        mprotect(allocation.pages, allocation.usable, PROT_NONE);
+}
+
+bool is_device_memory(const void *address, std::size_t bytes)
+{
+    return allocation_holding(address, bytes) != nullptr;
+}
+
+bool is_stream(const void *stream)
+{
+    const std::lock_guard lock(state().mutex);
+    return state().streams.contains(stream);
+}
+
+Caller &caller_of(const void *kernel)
+{
+    return state().callers[kernel];
+}
+
+} // namespace emulator
+
+using namespace emulator;
+
+cudaError_t cudaGetDeviceCount(int *count)
+{
+    *count = 1;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDriverGetVersion(int *version)
+{
+    *version = CUDART_VERSION;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device)
+{
+    *properties = {};
+    std::strncpy(properties->name, "Emulated CUDA device", sizeof properties->name);
+    properties->major = 9;
+    properties->totalGlobalMem = device_bytes;
+    properties->multiProcessorCount = 4;
+    return device == 0 ? cudaSuccess : cudaErrorInvalidDevice;
+}
+
+cudaError_t cudaGetDevice(int *device)
+{
+    *device = 0;
+    return cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int device)
+{
+    return device == 0 ? cudaSuccess : cudaErrorInvalidDevice;
+}
+
+cudaError_t cudaGetLastError()
+{
+    return cudaSuccess;
+}
+
+const char *cudaGetErrorName(cudaError_t error)
+{
+    return error == cudaErrorMemoryAllocation ? "cudaErrorMemoryAllocation" : "an emulated error";
+}
+
+const char *cudaGetErrorString(cudaError_t error)
+{
+    return error == cudaErrorLaunchFailure ? "the threads of a block reached different barriers"
+                                           : "the emulated runtime refused";
+}
+
+cudaError_t cudaMalloc(void **address, size_t bytes)
+{
+    return call(
+        [&] {
+            if (bytes > device_bytes - state().counters.live_bytes) return cudaErrorMemoryAllocation;
+            const std::size_t aligned = (bytes + 15) / 16 * 16,
+                              usable = (aligned + page_bytes() - 1) / page_bytes() * page_bytes();
+            auto *pages = static_cast<char *>(
+                mmap(nullptr, usable + page_bytes(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+            std::memset(pages, 0xFF, usable); // NaN, as new device memory may well hold
+            mprotect(pages, usable + page_bytes(), PROT_NONE);
+            *address = pages + usable - aligned;
+            state().allocations[pages + usable - aligned] = {pages, usable, bytes};
+            state().counters.live_bytes += bytes;
+            return cudaSuccess;
+        },
+        cudaErrorMemoryAllocation);
+}
+
+cudaError_t cudaFree(void *address)
+{
+    const std::lock_guard lock(state().mutex);
+    const auto freed = state().allocations.extract(static_cast<char *>(address));
+    if (!freed) return cudaErrorInvalidValue;
+    munmap(freed.mapped().pages, freed.mapped().usable + page_bytes());
+    state().counters.live_bytes -= freed.mapped().bytes;
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream)
+{
+    return call([&] {
+        if (kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToHost) return cudaErrorInvalidMemcpyDirection;
+        state().counters.uploaded_bytes += kind == cudaMemcpyHostToDevice ? bytes : 0;
+        return touch(kind == cudaMemcpyHostToDevice ? to : from, bytes, stream, [&] { std::memcpy(to, from, bytes); });
+    });
+}
+
+cudaError_t cudaMemsetAsync(void *address, int value, size_t bytes, cudaStream_t stream)
+{
+    return call([&] { return touch(address, bytes, stream, [&] { std::memset(address, value, bytes); }); });
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned)
+{
+    return create(state().streams, stream);
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream)
+{
+    return destroy(state().streams, stream);
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream)
+{
+    return call([&] { return is_stream(stream) ? cudaSuccess : cudaErrorInvalidResourceHandle; });
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event)
+{
+    return create(state().events, event);
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event)
+{
+    return destroy(state().events, event);
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
+{
+    return call([&] {
+        if (!state().events.contains(event) || !is_stream(stream)) return cudaErrorInvalidResourceHandle;
+        event->time = std::chrono::steady_clock::now();
+        return cudaSuccess;
+    });
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event)
+{
+    return call([&] { return is_recorded(event) ? cudaSuccess : cudaErrorInvalidResourceHandle; });
+}
+
+cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t stop)
+{
+    return call([&] {
+        if (!is_recorded(start) || !is_recorded(stop)) return cudaErrorInvalidResourceHandle;
+        *milliseconds = std::chrono::duration<float, std::milli>(*stop->time - *start->time).count();
+        return cudaSuccess;
+    });
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel)
+{
+    *attributes = {};
+    return call([&] { return caller_of(kernel) != nullptr ? cudaSuccess : cudaErrorInvalidDeviceFunction; });
+}
+
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t, cudaStream_t stream)
+{
+    return call([&] {
+        const Caller caller = caller_of(kernel);
+        if (caller == nullptr) return cudaErrorInvalidDeviceFunction;
+        if (!is_stream(stream)) return cudaErrorInvalidResourceHandle;
+        if (block.x == 0 || block.x > 1024 || block.y != 1 || block.z != 1 || grid.x == 0 || grid.x > 0x7FFFFFFF ||
+            grid.y == 0 || grid.y > 65535 || grid.z == 0 || grid.z > 65535)
+            return cudaErrorInvalidConfiguration;
+        bool in_step = true;
+        state().counters.launches++;
+        blockDim = {block.x, 1, 1};
+        on_device([&] {
+            // Blocks run last to first, and threads in either order, so that nothing can lean on an order.
+            for (std::size_t at = std::size_t{grid.x} * grid.y * grid.z; at-- > 0 && in_step;) {
+                blockIdx = {static_cast<unsigned>(at % grid.x), static_cast<unsigned>(at / grid.x % grid.y),
+                            static_cast<unsigned>(at / grid.x / grid.y)};
+                in_step =
+                    run_block(block.x, (at + state().counters.launches) % 2 == 0, [&] { caller(kernel, arguments); });
+            }
+        });
+        return in_step ? cudaSuccess : cudaErrorLaunchFailure;
+    });
+}

@@ -1,0 +1,132 @@
+// What only the emulated device can show: transfers, leaks, driver failures, and that it catches what it should.
+#include <cuda_runtime_api.h>
+
+#include "tests/emulator/emulator.hpp"
+#include "tests/support/random_lines.hpp"
+#include "tests/support/testing.hpp"
+
+namespace {
+
+using trifid::Spectrum;
+using trifid::SpectrumPlan;
+
+class EmulatedCuda : public testing::Test {
+protected:
+    EmulatedCuda() { options.method = TRIFID_METHOD_MATRIX; }
+
+    static trifid::Lines make(std::size_t count)
+    {
+        oracle::Random random(1);
+        return oracle::load(oracle::random_lines(oracle::Kind::hot_co2, count, 2000, 2020, random));
+    }
+
+    static auto live()
+    {
+        const emulator::Counters now = emulator::counters();
+        return std::array{now.live_allocations, now.live_bytes, now.live_events, now.live_streams};
+    }
+
+    trifid::SpectrumOptions options{2005, 2006, 0.01};
+    const trifid::Conditions gas{1000, 1, 0.1};
+};
+
+TEST_F(EmulatedCuda, LinesAreUploadedOnceForEveryRunPlanAndPrecision)
+{
+    constexpr std::size_t count = 50'000;
+    const trifid::Lines lines = make(count);
+    const trifid::Device device("cuda");
+    SpectrumPlan plan(lines, options, device);
+    options.tolerance = 1e-5;
+    SpectrumPlan tighter(lines, options, device);
+    const auto uploaded_by = [](SpectrumPlan &which, const trifid::Conditions &conditions) {
+        const std::size_t before = emulator::counters().uploaded_bytes;
+        const Spectrum spectrum(which, {conditions});
+        return emulator::counters().uploaded_bytes - before;
+    };
+    EXPECT_GT(uploaded_by(plan, gas), 49 * count);
+    EXPECT_LT(uploaded_by(plan, {2000, 0.1, 0.9}), count / 10);
+    EXPECT_LT(uploaded_by(tighter, gas), 2 * count);
+}
+
+TEST_F(EmulatedCuda, EveryFailingCallIsAnErrorThatLeaksNothingAndSparesThePlan)
+{
+    const trifid::Lines lines = make(50);
+    const auto before = live();
+    const double expected = Spectrum(lines, options, {gas}, trifid::Device("cuda")).values()[7];
+    long failures = 0;
+    for (bool struck = true; struck; failures++) {
+        SpectrumPlan plan(lines, options, trifid::Device("cuda"));
+        trifid_spectrum *spectrum = nullptr;
+        emulator::fail_call(failures);
+        const trifid_status status = trifid_spectrum_plan_run(plan.get(), &gas, 1, &spectrum, nullptr);
+        struck = !emulator::failure_is_pending();
+        emulator::fail_call(-1);
+        trifid_spectrum_destroy(spectrum);
+        ASSERT_EQ(status == TRIFID_ERROR_DEVICE || status == TRIFID_ERROR_MEMORY, struck) << "call " << failures;
+        ASSERT_EQ(Spectrum(plan, {gas}).values()[7], expected) << "call " << failures;
+    }
+    EXPECT_GT(failures, 100);
+    EXPECT_EQ(live(), before);
+}
+
+TEST_F(EmulatedCuda, AFailureNamesItsCause)
+{
+    SpectrumPlan plan(make(50), options, trifid::Device("cuda"));
+    trifid_spectrum *spectrum = nullptr;
+    trifid_error error{};
+    for (long call = 0; error.code != TRIFID_ERROR_MEMORY && call < 20; call++) {
+        emulator::fail_call(call);
+        trifid_spectrum_plan_run(plan.get(), &gas, 1, &spectrum, &error);
+    }
+    EXPECT_TRUE(support::mentions(error.message, {"cuda:0 has no room", "choose a device with more memory"}));
+    ASSERT_EQ(error.cause_count, 1);
+    EXPECT_TRUE(support::mentions(error.causes[0], {"cudaMalloc", "cudaErrorMemoryAllocation"}));
+}
+
+TEST_F(EmulatedCuda, AutoTakesTheGpuExceptForASmallOneCallJob)
+{
+    const support::Variable unset("TRIFID_DEVICE", nullptr);
+    const trifid::Lines lines = make(50);
+    SpectrumPlan plan(lines, options);
+    EXPECT_STREQ(Spectrum(plan, {gas}).report().device, "cuda:0");
+    EXPECT_STREQ(Spectrum(lines, options, {gas}).report().device, "cpu");
+    const support::Variable chosen("TRIFID_DEVICE", "GPU");
+    EXPECT_STREQ(Spectrum(lines, options, {gas}).report().device, "cuda:0");
+}
+
+TEST_F(EmulatedCuda, AComparisonFindsAFaultyDevice)
+{
+    const support::Variable fault("TRIFID_EMULATOR_FAULT", "1");
+    options.wavenumber_min_cm1 = 2000;
+    options.wavenumber_max_cm1 = 2020;
+    const trifid::SpectrumComparison comparison({"cpu", "cuda"}, make(500), options, {gas});
+    EXPECT_FALSE(comparison.rows()[1].agrees);
+    EXPECT_NEAR(comparison.rows()[1].difference, 0.02, 0.002);
+}
+
+TEST(Emulator, TheHostCannotTouchDeviceMemory)
+{
+    testing::FLAGS_gtest_death_test_style = "threadsafe";
+    void *address = nullptr;
+    ASSERT_EQ(cudaMalloc(&address, 64), cudaSuccess);
+    EXPECT_DEATH(*static_cast<volatile char *>(address) = 1, "");
+    EXPECT_DEATH(emulator::on_device([&] { static_cast<volatile char *>(address)[64] = 1; }), "");
+    EXPECT_EQ(cudaFree(address), cudaSuccess);
+}
+
+TEST(Emulator, BarriersHoldThreadsAndDivergenceIsCaught)
+{
+    std::string order;
+    EXPECT_TRUE(emulator::run_block(3, true, [&] {
+        order += std::to_string(threadIdx.x);
+        emulator::barrier();
+        order += '|';
+    }));
+    EXPECT_EQ(order, "210|||");
+    for (const bool backwards : {false, true})
+        EXPECT_FALSE(emulator::run_block(2, backwards, [] {
+            if (threadIdx.x == 0) emulator::barrier();
+        }));
+}
+
+} // namespace

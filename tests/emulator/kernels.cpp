@@ -1,0 +1,48 @@
+// Compiles backends/cuda/kernels.cu as plain C++, at one precision, with CUDA's built-in names supplied.
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+#include "tests/emulator/emulator.hpp"
+
+#define __global__
+#define __device__
+#define __forceinline__ inline
+#define __shared__ static
+#define __syncthreads emulator::barrier
+#define __int_as_float std::bit_cast<float>
+#define __longlong_as_double std::bit_cast<double>
+#define TF_CUDA_SPELLING
+using std::rint;
+
+#include "backends/cuda/kernels.cu"
+
+namespace {
+
+template <class Value> Value read(const void *address)
+{
+    Value value;
+    std::memcpy(&value, address, sizeof value); // NOLINT(bugprone-sizeof-expression): Value may be a pointer
+    return value;
+}
+
+template <class... Parameter> bool announce(void (*kernel)(Parameter...))
+{
+    emulator::caller_of(reinterpret_cast<const void *>(kernel)) = [](const void *address, void **arguments) {
+        [&]<std::size_t... index>(std::index_sequence<index...>)
+        {
+            reinterpret_cast<void (*)(Parameter...)>(const_cast<void *>(address))(read<Parameter>(arguments[index])...);
+        }
+        (std::index_sequence_for<Parameter...>{});
+    };
+    return true;
+}
+
+[[maybe_unused]] const bool announced[] = {
+#undef TF_LISTED
+#define TF_LISTED(name, header) announce(TF_NAMESPACE::name),
+#include "kernels-common/generated/list.h"
+};
+
+} // namespace

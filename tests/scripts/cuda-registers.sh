@@ -1,0 +1,13 @@
+#!/bin/sh
+# Every kernel compiles for sm_90 with its values in registers: no spills, and no arrays on the stack.
+. "$TOP_SOURCE/tests/scripts/common.sh"
+"$NVCC" --list-gpu-code | grep -qx sm_90 || skip "this nvcc does not know sm_90"
+
+kernels=$(grep -c TF_LISTED kernels-common/generated/list.h)
+for double in 0 1; do
+    # shellcheck disable=SC2086
+    "$NVCC" $CUDA_FLAGS -DTF_DOUBLE=$double -arch=sm_90 -cubin -Xptxas -v -o "$scratch/kernels.cubin" \
+        "$TOP_SOURCE/backends/cuda/kernels.cu" 2>&1 | tee "$scratch/log"
+    clean=$(grep -c ' 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads' "$scratch/log" || true)
+    [ "$clean" = "$kernels" ] || fail "only $clean of $kernels kernels keep to registers"
+done

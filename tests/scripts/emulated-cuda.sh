@@ -1,0 +1,21 @@
+#!/bin/sh
+# The conformance suite and the program, on the real CUDA host code with an emulated runtime.
+. "$TOP_SOURCE/tests/scripts/common.sh"
+unset TRIFID_CUFFT
+
+TRIFID_TEST_DEVICES=cuda tests/emulated_tests
+
+tests/emulated_trifid example co -o "$scratch/co.par"
+set -- spectrum "$scratch/co.par" --range 2100 2120 -T 1500 -x 0.01
+tests/emulated_trifid compare --devices cpu,cuda "$@" --method matrix
+
+status=0
+TRIFID_EMULATOR_FAULT=1 tests/emulated_trifid compare --devices cpu,cuda "$@" --method matrix >"$scratch/out" || status=$?
+[ $status = 1 ] || fail "compare exited with $status on a faulty device"
+grep '^cuda:0 .* 0\.02 at 21[0-9.]* cm-1' "$scratch/out" || fail "compare did not place the difference"
+
+# With no cuFFT the tree method stands in, unless the matrix method was asked for.
+export TRIFID_CUFFT="$scratch/absent.so"
+tests/emulated_trifid "$@" -p 30 --step 0.001 --device cuda 2>&1 -o "$scratch/k.txt" | grep 'tree method stands in.*cuFFT could not be opened' ||
+    fail "there was no warning of the missing cuFFT"
+if tests/emulated_trifid "$@" --device cuda --method matrix; then fail "the matrix method ran without cuFFT"; fi

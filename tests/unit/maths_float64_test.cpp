@@ -1,0 +1,3 @@
+// The tests of the dialect's maths, in float64.
+#define TF_DOUBLE 1
+#include "tests/unit/maths_tests.hpp"
