@@ -11,7 +11,8 @@ namespace {
 
 // clFFT has one set of kernels for the process, whose arguments it sets before each launch.
 std::mutex library_mutex;
-bool library_open = false;
+int live_plans = 0;
+bool closed_at_exit = false;
 
 void check_fft(clfftStatus status, const char *call)
 {
@@ -20,20 +21,29 @@ void check_fft(clfftStatus status, const char *call)
     check(static_cast<cl_int>(status), call);
 }
 
-/// clFFT prints a warning at exit unless it is torn down, and crashes if a static destructor does that too late.
-/// An exit handler registered after set-up runs at the right moment.
-void open_library()
+/// clFFT is open while it has plans, since some drivers cannot be called during exit. If plans are left even then, it
+/// prints a warning unless torn down, and crashes if a static destructor does that too late. An exit handler
+/// registered after the first set-up runs at the right moment.
+void retain_library()
 {
-    if (library_open) return;
-    clfftSetupData setup;
-    check_fft(clfftInitSetupData(&setup), "clfftInitSetupData");
-    check_fft(clfftSetup(&setup), "clfftSetup");
-    library_open = true;
-    static_cast<void>(std::atexit([] {
+    if (live_plans == 0) {
+        clfftSetupData setup;
+        check_fft(clfftInitSetupData(&setup), "clfftInitSetupData");
+        check_fft(clfftSetup(&setup), "clfftSetup");
+    }
+    live_plans++;
+    [[maybe_unused]] static const int registered = std::atexit([] {
         const std::lock_guard lock(library_mutex);
-        library_open = false;
-        clfftTeardown();
-    }));
+        closed_at_exit = true;
+        if (live_plans > 0) clfftTeardown();
+    });
+}
+
+void release_library(clfftPlanHandle plan)
+{
+    if (closed_at_exit) return;
+    if (plan != 0) clfftDestroyPlan(&plan);
+    if (--live_plans == 0) clfftTeardown();
 }
 
 } // namespace
@@ -41,10 +51,10 @@ void open_library()
 Fft::Fft(const FftShape &shape, cl_context context, cl_command_queue queue) : queue_(queue)
 {
     const std::lock_guard lock(library_mutex);
-    open_library();
+    retain_library();
     const auto length = static_cast<std::size_t>(shape.length);
-    check_fft(clfftCreateDefaultPlan(&plan_, context, CLFFT_1D, &length), "clfftCreateDefaultPlan");
     try {
+        check_fft(clfftCreateDefaultPlan(&plan_, context, CLFFT_1D, &length), "clfftCreateDefaultPlan");
         check_fft(clfftSetPlanPrecision(plan_, shape.precision == Precision::float32 ? CLFFT_SINGLE : CLFFT_DOUBLE),
                   "clfftSetPlanPrecision");
         check_fft(clfftSetLayout(plan_, CLFFT_COMPLEX_INTERLEAVED, CLFFT_COMPLEX_INTERLEAVED), "clfftSetLayout");
@@ -54,15 +64,16 @@ Fft::Fft(const FftShape &shape, cl_context context, cl_command_queue queue) : qu
         check_fft(clfftSetPlanDistance(plan_, length, length), "clfftSetPlanDistance");
         check_fft(clfftBakePlan(plan_, 1, &queue_, nullptr, nullptr), "clfftBakePlan");
     } catch (...) {
-        clfftDestroyPlan(&plan_);
+        release_library(plan_);
         throw;
     }
 }
 
 Fft::~Fft()
 {
+    clFinish(queue_);
     const std::lock_guard lock(library_mutex);
-    if (library_open) clfftDestroyPlan(&plan_); // teardown has freed it otherwise
+    release_library(plan_);
 }
 
 void Fft::run(cl_mem data, FftDirection direction)

@@ -25,7 +25,7 @@ constexpr Dunham dunham[] = {{1, 0, 2169.813079},    {2, 0, -13.28790587},    {3
                              {2, 1, 5.422101371e-7}, {0, 2, -6.120747566e-6}, {1, 2, 9.449843093e-10},
                              {0, 3, 5.335386989e-12}};
 
-constexpr double transition_moment = 0.108;       // debye, for v = 1 - 0 of 12C16O; set to match HITRAN's band
+constexpr double transition_moment = 0.108;        // debye, for v = 1 - 0 of 12C16O; set to match HITRAN's band
 constexpr double einstein_per_debye = 3.136189e-7; // 64 pi^4 / 3h, in s-1 / (cm-3 debye^2)
 
 struct Variant {

@@ -14,13 +14,14 @@ constexpr trifid_method every_method[] = {TRIFID_METHOD_AUTO, TRIFID_METHOD_MATR
                                           TRIFID_METHOD_DIRECT};
 
 class Spectra : public OnDevice {
+    static inline std::map<std::string, trifid::Device> opened_;
+
+public:
+    static void TearDownTestSuite() { opened_.clear(); }
+
 protected:
-    /// Opened once, so that its kernels are built once.
-    static const trifid::Device &device()
-    {
-        static auto &opened = *new std::map<std::string, trifid::Device>; // never freed: drivers may be gone by exit
-        return opened.try_emplace(GetParam(), GetParam()).first->second;
-    }
+    /// Opened once for a suite, so that its kernels are built once.
+    static const trifid::Device &device() { return opened_.try_emplace(GetParam(), GetParam()).first->second; }
 
     static trifid::Spectrum compute(const trifid::Lines &lines, trifid::SpectrumOptions options,
                                     const trifid::Conditions &gas, trifid_method method = TRIFID_METHOD_AUTO)
