@@ -64,6 +64,7 @@ int run(const Arguments &arguments)
 {
     check_outputs(arguments);
     const trifid::Device device = arguments.device.empty() ? trifid::Device() : trifid::Device(arguments.device);
+    print_warnings(device.warnings());
     arguments.spectrum.rehearse(device);
     const trifid::Lines lines = arguments.spectrum.load();
     trifid::SpectrumOptions options = arguments.spectrum.options();

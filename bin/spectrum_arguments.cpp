@@ -107,6 +107,10 @@ std::vector<trifid::Conditions> SpectrumArguments::conditions() const
                 throw Misuse(std::string(option) + " has " + std::to_string(words.size()) +
                              " values, and another list has " + std::to_string(count) +
                              "; give one value, or one for each condition");
+            if (k > 0 && k < words.size() && words[k].size() > 1 && words[k][0] == '0' &&
+                std::isdigit(static_cast<unsigned char>(words[k][1])) != 0)
+                throw Misuse(std::string(option) +
+                             " seems to have a decimal comma, and commas separate its values; write a full stop");
             return words.empty() ? otherwise : read(words[k % words.size()], option);
         };
         conditions.emplace_back(value(temperatures_, "-T", kelvin, defaults.temperature_k),
@@ -148,7 +152,7 @@ trifid::Lines SpectrumArguments::load() const
     print_warnings(lines.warnings());
     for (const std::string &word : partitions_) {
         const PartitionFile file = partition_file(word);
-        lines.load_partition(file.molecule, file.isotopologue, file.path);
+        print_warnings(lines.load_partition(file.molecule, file.isotopologue, file.path));
     }
     return lines;
 }

@@ -8,6 +8,7 @@
 #define TF_FUNCTION static inline
 #define TF_IN(type) __global const type *restrict
 #define TF_OUT(type) __global type *restrict
+#define TF_INOUT(type) __global type * /* threads may exchange data through it */
 #define TF_GROUP(axis) ((tf_index)get_group_id(axis))
 #define TF_ITEMS(item, count) for (int item = (int)get_local_id(0); item < (count); item += (int)get_local_size(0))
 #define TF_SHARED(type, name, count) __local type name[count]
@@ -24,6 +25,7 @@
 #define TF_FUNCTION static __device__ __forceinline__
 #define TF_IN(type) const type *__restrict__
 #define TF_OUT(type) type *__restrict__
+#define TF_INOUT(type) type *
 #define TF_GROUP(axis) ((tf_index)((axis) == 0 ? blockIdx.x : (axis) == 1 ? blockIdx.y : blockIdx.z))
 #define TF_ITEMS(item, count) for (int item = (int)threadIdx.x; item < (count); item += (int)blockDim.x)
 #define TF_SHARED(type, name, count) __shared__ type name[count]
@@ -42,7 +44,6 @@
 #define TF_UNROLL
 #endif
 
-#define TF_INOUT(type) TF_OUT(type)
 #define TF_LANES 1
 #define TF_PER_TARGET(on_cpu, on_gpu) (on_gpu)
 

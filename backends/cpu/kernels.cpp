@@ -30,12 +30,12 @@ template <class... Parameter, void (*kernel)(const tf_index *, Parameter...)> st
     }
 
     static constexpr std::size_t bytes[] = {(std::is_pointer_v<Parameter> ? 0 : sizeof(Parameter))...};
-    static constexpr trifid::cpu::CompiledKernel value = {run, sizeof...(Parameter), bytes};
+    static constexpr trifid::cpu::CompiledKernel compiled = {run, sizeof...(Parameter), bytes};
 };
 
 } // namespace
 
 constinit const trifid::cpu::CompiledKernel trifid::cpu::TF_TABLE[] = {
-#define TF_LISTED(name, header) Entry<name>::value,
+#define TF_LISTED(name, header) Entry<name>::compiled,
 #include "kernels-common/generated/list.h"
 };

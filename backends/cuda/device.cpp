@@ -1,8 +1,26 @@
 // CUDA devices: finding them, making one current, and reading the runtime's status codes.
 #include "backends/cuda/device.hpp"
 
+#include <dlfcn.h>
+
 namespace trifid::cuda {
 namespace {
+
+struct DriverCalls {
+    int (*get_context)(void **) = nullptr;
+    int (*set_context)(void *) = nullptr;
+};
+
+/// From the driver that listing the devices has loaded.
+const DriverCalls &driver_calls()
+{
+    static void *const library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
+    static const DriverCalls calls =
+        library == nullptr ? DriverCalls{}
+                           : DriverCalls{reinterpret_cast<int (*)(void **)>(dlsym(library, "cuCtxGetCurrent")),
+                                         reinterpret_cast<int (*)(void *)>(dlsym(library, "cuCtxSetCurrent"))};
+    return calls;
+}
 
 std::string version_text(int version)
 {
@@ -34,16 +52,17 @@ void check(cudaError_t status, const char *call)
         status == cudaErrorMemoryAllocation ? BackendError::Kind::out_of_memory : BackendError::Kind::failed, message);
 }
 
+/// The caller's context is saved and restored, not its device: setting a device back would start a context on it.
 CurrentDevice::CurrentDevice(int device)
 {
-    check(cudaGetDevice(&previous_), "cudaGetDevice");
-    check(cudaSetDevice(device), "cudaSetDevice"); // even if it is unchanged: this binds the context to a new thread
-    changed_ = previous_ != device;
+    restores_ = driver_calls().get_context != nullptr && driver_calls().set_context != nullptr &&
+                driver_calls().get_context(&previous_) == 0;
+    check(cudaSetDevice(device), "cudaSetDevice");
 }
 
 CurrentDevice::~CurrentDevice()
 {
-    if (changed_) cudaSetDevice(previous_);
+    if (restores_) driver_calls().set_context(previous_);
 }
 
 Survey survey()

@@ -19,8 +19,8 @@ public:
     ~CurrentDevice();
 
 private:
-    int previous_ = 0;
-    bool changed_ = false;
+    void *previous_ = nullptr; ///< a CUcontext
+    bool restores_ = false;
 };
 
 /// Frees a driver object from a destructor, where a failure has nowhere to go.

@@ -34,12 +34,13 @@ bool find_all(void *handle, Library &library)
            find(handle, "cufftExecZ2Z", library.execute_float64) && find(handle, "cufftDestroy", library.destroy);
 }
 
-/// Takes TRIFID_CUFFT if it is set. Otherwise the program's own cuFFT, the loader's, or the build's toolkit's.
+/// Takes TRIFID_CUFFT if it is set. Otherwise the program's own cuFFT, the loader's, the build's toolkit's, or
+/// another version's: the few calls used here are the same in all.
 Library open_library()
 {
     Library library;
     const std::string soname = "libcufft.so." + std::to_string(CUFFT_VER_MAJOR);
-    std::vector<std::string> candidates = {soname, TRIFID_CUDA_LIBDIR "/" + soname};
+    std::vector<std::string> candidates = {soname, TRIFID_CUDA_LIBDIR "/" + soname, "libcufft.so.12", "libcufft.so.11"};
     if (const char *chosen = std::getenv("TRIFID_CUFFT"); chosen != nullptr && *chosen != '\0')
         candidates = {chosen};
     else if (find_all(RTLD_DEFAULT, library))

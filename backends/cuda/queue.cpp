@@ -57,12 +57,13 @@ public:
         return std::make_unique<DeviceMemory>(device_, bytes);
     }
 
-    /// The library's host memory is pageable, and the runtime has staged such memory before the call returns.
+    /// Waits, since a caller's memory may be pinned, and is then read after the copy call has returned.
     void upload(Memory &to, std::span<const std::byte> from) override
     {
         const CurrentDevice current(device_);
         check(cudaMemcpyAsync(address_of(to), from.data(), from.size(), cudaMemcpyHostToDevice, stream_),
               "cudaMemcpyAsync");
+        check(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
     }
 
     void download(std::span<std::byte> to, const Memory &from) override

@@ -28,9 +28,9 @@ cl_ulong nanoseconds_at(const Event &marker)
     cl_event event = static_cast<const Marker &>(marker).event.get();
     cl_ulong time = 0;
     check(clWaitForEvents(1, &event), "clWaitForEvents");
-    check(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof time, &time, nullptr),
-          "clGetEventProfilingInfo");
-    return time;
+    // Some drivers keep no times for markers. That costs the timings, not the result.
+    return clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof time, &time, nullptr) == CL_SUCCESS ? time
+                                                                                                               : 0;
 }
 
 class CommandQueue final : public Queue {
@@ -117,7 +117,7 @@ public:
     double seconds_between(const Event &start, const Event &stop) override
     {
         const cl_ulong from = nanoseconds_at(start), to = nanoseconds_at(stop);
-        return to > from ? 1e-9 * static_cast<double>(to - from) : 0;
+        return from > 0 && to > from ? 1e-9 * static_cast<double>(to - from) : 0;
     }
 
     void wait() override { check(clFinish(queue_.get()), "clFinish"); }

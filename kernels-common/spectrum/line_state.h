@@ -78,7 +78,7 @@ TF_KERNEL(line_state, TF_IN(float) position, TF_IN(float) position_low, TF_IN(fl
           TF_IN(float) log_intensity_low, TF_IN(float) lower_state_energy, TF_IN(float) lower_state_energy_low,
           TF_IN(float) air_shift, TF_IN(float) air_shift_low, TF_IN(float) air_hwhm, TF_IN(float) self_hwhm,
           TF_IN(float) air_exponent, TF_IN(float) self_exponent, TF_IN(unsigned char) species, TF_IN(real) log_scale,
-          TF_IN(real) doppler, gas_state gas, line_layout layout, TF_OUT(real) state, TF_OUT(block_summary) summaries,
+          TF_IN(real) doppler, gas_state gas, line_layout layout, TF_INOUT(real) state, TF_OUT(block_summary) summaries,
           TF_OUT(tree_node) nodes)
 {
     const tf_index start = TF_GROUP(0) * LINES_PER_GROUP;

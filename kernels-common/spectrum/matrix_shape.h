@@ -44,7 +44,7 @@ TF_FUNCTION void fold_frequencies(TF_INOUT(real) spectra, tf_index start, TF_IN(
 
 /* One group a tile. `filter` undoes the smoothing of the spline that matrix_sample interpolates with. */
 TF_KERNEL(matrix_shape, TF_IN(real) planes, TF_IN(matrix_tile) tiles, TF_IN(width_class) classes, TF_IN(real) filter,
-          TF_IN(real) turns, real cell_width, TF_OUT(real) spectra)
+          TF_IN(real) turns, real cell_width, TF_INOUT(real) spectra)
 {
     const matrix_tile tile = tiles[TF_GROUP(0)];
     const tf_index start = TF_GROUP(0) * TILE_CELLS;

@@ -49,9 +49,9 @@ TF_FUNCTION void spread_lines(real *moments, TF_IN(float) position, TF_IN(real) 
         const vreal place = ((high - origin) + offset) * scale;
         vreal strength = TF_LOAD(state, LINE_AT(layout, STRENGTH_PLANE, at));
         strength = tf_lane() < (real)(int)(end - at) ? strength : tf_splat(0);
-        strength = (place >= (real)cell - TF_R(0.5)) & (place < (real)cell + TF_R(0.5)) ? strength : tf_splat(0);
-        strength = (gamma >= widths.lorentz_from) & (gamma < widths.lorentz_to) ? strength : tf_splat(0);
-        strength = (sigma >= widths.gauss_from) & (sigma < widths.gauss_to) ? strength : tf_splat(0);
+        strength = ((place >= (real)cell - TF_R(0.5)) & (place < (real)cell + TF_R(0.5))) ? strength : tf_splat(0);
+        strength = ((gamma >= widths.lorentz_from) & (gamma < widths.lorentz_to)) ? strength : tf_splat(0);
+        strength = ((sigma >= widths.gauss_from) & (sigma < widths.gauss_to)) ? strength : tf_splat(0);
         add_moments(sums, MATRIX_ORDER, strength, ((high - centre) + (offset - centre_low)) * scale,
                     (widths.lorentz - gamma) * scale, (sigma * sigma - widths.variance) * (scale * scale));
     }

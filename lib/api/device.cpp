@@ -67,7 +67,8 @@ const trifid_backend_info *trifid_device_list_backend(const trifid_device_list *
 
 trifid_status trifid_device_open(const char *name, trifid_device **device, trifid_error *error)
 {
-    return create(device, error, [&](Warnings &) { return std::make_unique<trifid_device>(open_device(name)); });
+    return create(device, error,
+                  [&](Warnings &warnings) { return std::make_unique<trifid_device>(open_device(name, warnings)); });
 }
 
 void trifid_device_destroy(trifid_device *device)

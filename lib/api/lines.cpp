@@ -4,6 +4,7 @@
 #include "api/boundary.hpp"
 #include "api/handles.hpp"
 #include "lines/example_co.hpp"
+#include "lines/physics.hpp"
 #include "lines/reader.hpp"
 #include "runtime/text.hpp"
 
@@ -25,7 +26,7 @@ std::unique_ptr<trifid_lines> make_handle(LineList list)
     return lines;
 }
 
-void set_partition(trifid_lines &lines, int molecule, int isotopologue, PartitionTable table)
+void set_partition(trifid_lines &lines, int molecule, int isotopologue, PartitionTable table, Warnings &warnings)
 {
     std::vector<Species> matches;
     std::vector<std::string> present;
@@ -40,6 +41,15 @@ void set_partition(trifid_lines &lines, int molecule, int isotopologue, Partitio
         throw Error(TRIFID_ERROR_ARGUMENT,
                     text("the partition sum in ", table.source(), " would apply to ", matches.size(),
                          " of the list's isotopologues; say which one it is for, out of ", joined(present, ", ")));
+    const std::string name = species_name(matches[0]);
+    const double given = table.at(physics::reference_temperature, name);
+    double published = given;
+    trifid_partition_sum(isotopologue_of(matches[0]).molecule, isotopologue_of(matches[0]).isotopologue,
+                         physics::reference_temperature, &published, nullptr);
+    if (std::abs(given / published - 1) > 0.1)
+        warnings.add(text(table.source(), " gives Q(296 K) = ", number_text(given, 4), " for ", name,
+                          ", and TIPS-2025 gives ", number_text(published, 4),
+                          "; check that it is for this isotopologue, with T in its first column and Q in its second"));
     lines.absorber.partitions[matches[0]] = std::make_shared<PartitionTable>(std::move(table));
 }
 
@@ -129,19 +139,20 @@ trifid_status trifid_lines_set_partition(trifid_lines *lines, int molecule, int 
                                          const double *temperatures_k, const double *sums, size_t count,
                                          trifid_error *error)
 {
-    return guarded(error, [&](Warnings &) {
+    return guarded(error, [&](Warnings &warnings) {
         set_partition(required(lines, "lines"), molecule, isotopologue,
                       PartitionTable::from_user({&required(temperatures_k, "temperatures_k"), temperatures_k + count},
-                                                {&required(sums, "sums"), sums + count}, "the caller's table"));
+                                                {&required(sums, "sums"), sums + count}, "the caller's table"),
+                      warnings);
     });
 }
 
 trifid_status trifid_lines_load_partition(trifid_lines *lines, int molecule, int isotopologue, const char *path,
                                           trifid_error *error)
 {
-    return guarded(error, [&](Warnings &) {
+    return guarded(error, [&](Warnings &warnings) {
         set_partition(required(lines, "lines"), molecule, isotopologue,
-                      PartitionTable::from_file(&required(path, "path")));
+                      PartitionTable::from_file(&required(path, "path")), warnings);
     });
 }
 

@@ -87,7 +87,7 @@ trifid_status trifid_spectrum_compute(trifid_device *device, const trifid_lines 
         const Absorber &absorber = required(lines, "lines").absorber;
         SpectrumPlan plan(device != nullptr
                               ? device->device
-                              : open_device_for(estimate_cpu_seconds(*absorber.list, wanted, gases.size())),
+                              : open_device_for(estimate_cpu_seconds(*absorber.list, wanted, gases.size()), warnings),
                           absorber, wanted);
         return std::make_unique<trifid_spectrum>(plan.run(gases, progress, warnings));
     });
@@ -97,11 +97,11 @@ trifid_status trifid_spectrum_plan_create(trifid_device *device, const trifid_li
                                           const trifid_spectrum_options *options, trifid_spectrum_plan **plan,
                                           trifid_error *error)
 {
-    return create(plan, error, [&](Warnings &) {
+    return create(plan, error, [&](Warnings &warnings) {
         const auto [wanted, progress] = read_options(options);
         const Absorber &absorber = required(lines, "lines").absorber;
-        return std::make_unique<trifid_spectrum_plan>(device != nullptr ? device->device : open_device(nullptr),
-                                                      absorber, wanted, progress);
+        return std::make_unique<trifid_spectrum_plan>(
+            device != nullptr ? device->device : open_device(nullptr, warnings), absorber, wanted, progress);
     });
 }
 

@@ -4,6 +4,7 @@
 #include <omp.h>
 
 #include <mutex>
+#include <set>
 
 #include "io/text_file.hpp"
 #include "lines/records.hpp"
@@ -131,7 +132,9 @@ private:
         } catch (const RecordFault &fault) {
             throw Error(TRIFID_ERROR_FORMAT,
                         text(file_.name(), ":", lines_read_, ": ", fault.problem,
-                             "; fetch the file again, correct the line, or begin it with # to skip it"));
+                             format_ == nullptr
+                                 ? "; check that it is the right file, or begin title lines with #"
+                                 : "; fetch the file again, correct the line, or begin it with # to skip it"));
         }
     }
 
@@ -193,6 +196,8 @@ LineList read_lines(std::span<const std::string> paths, const LineSelection &sel
                     Warnings &warnings)
 {
     check_selection(selection);
+    if (std::set<std::string>(paths.begin(), paths.end()).size() < paths.size())
+        warnings.add("a file is named twice, so its lines count twice");
     LineList list;
     for (std::size_t k = 0; k < paths.size(); k++)
         FileReader(paths[k], selection).read_into(list, progress.share(k, paths.size()), warnings);

@@ -64,14 +64,16 @@ int isotopologue_in(std::string_view record)
 bool begins_record(std::string_view record)
 {
     return record.size() >= intensity.last && is_digit(record[1]) && record[8] == '.' &&
-           is_number(wavenumber.in(record)) && is_number(intensity.in(record));
+           (record[17] == '.' || record[16] == '.') && is_number(wavenumber.in(record)) &&
+           is_number(intensity.in(record));
 }
 
 /// Text may follow a record, but another record there would be lost without a word.
-void check_rest(std::string_view rest)
+void check_rest(std::string_view line, const RecordFormat &format)
 {
-    for (std::size_t at = 0; at < 3 && at < rest.size(); at++)
-        if (begins_record(rest.substr(at))) throw RecordFault{"two records share this line"};
+    for (std::size_t at = 1; at + format.length <= line.size(); at++)
+        if (begins_record(line.substr(at)))
+            throw RecordFault{"two records share this line, and the first may be cut short"};
 }
 
 } // namespace
@@ -82,8 +84,10 @@ const RecordFormat &recognise_record(std::string_view record)
     const bool is_cdsd = record.size() >= self_exponent.last &&
                          self_exponent.in(record).find('.') != std::string_view::npos &&
                          is_number(self_exponent.in(record));
-    if (is_cdsd && length <= cdsd_hitemp.length) return cdsd_hitemp;
-    if (begins_record(record) || length == hitran.length) return hitran;
+    if (is_cdsd && length < hitran.length) return cdsd_hitemp;
+    if ((record.size() >= wavenumber.last && record[8] == '.' && is_number(wavenumber.in(record))) ||
+        length == hitran.length)
+        return hitran;
     throw RecordFault{"this is not a HITRAN or HITEMP record (160 characters) or a CDSD-HITEMP one (127)"};
 }
 
@@ -92,7 +96,7 @@ Line parse_record(std::string_view record, const RecordFormat &format)
     if (record.size() < format.length)
         throw RecordFault{text("the record is cut short, with ", record.size(), " of the ", format.length,
                                " characters of a ", format.name, " record")};
-    check_rest(record.substr(format.length));
+    check_rest(record, format);
     Line line{};
     line.molecule = molecule_in(record);
     line.isotopologue = isotopologue_in(record);

@@ -60,14 +60,27 @@ void Device::transform(const FftShape &shape, Memory &data, FftDirection directi
     queue_->run_fft(*fft_plans_.front().second, data, direction);
 }
 
-std::shared_ptr<Device> open_device(const char *name)
+std::shared_ptr<Device> open_device(const char *name, Warnings &warnings)
 {
-    return std::make_shared<Device>(choose_device(requested_device(name)));
+    const std::string request = requested_device(name);
+    std::vector<Backend> backends(built_backends().begin(), built_backends().end());
+    for (;;) {
+        const DeviceEntry entry = choose_device(request, backends);
+        try {
+            return std::make_shared<Device>(entry);
+        } catch (const Error &) {
+            if (request != "auto" || entry.info.kind != DeviceKind::gpu) throw;
+            warnings.add(text(entry.id, " (", entry.info.name,
+                              ") cannot be opened, so another device is used; ask for it by name to see why"));
+            std::erase_if(backends, [&](const Backend &backend) { return backend.open == entry.backend.open; });
+        }
+    }
 }
 
-std::shared_ptr<Device> open_device_for(double cpu_seconds)
+std::shared_ptr<Device> open_device_for(double cpu_seconds, Warnings &warnings)
 {
-    return open_device(requested_device(nullptr) == "auto" && cpu_seconds < gpu_start_seconds ? "cpu" : nullptr);
+    return open_device(requested_device(nullptr) == "auto" && cpu_seconds < gpu_start_seconds ? "cpu" : nullptr,
+                       warnings);
 }
 
 } // namespace trifid

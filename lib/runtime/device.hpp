@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "runtime/dispatcher.hpp"
+#include "runtime/error.hpp"
 
 namespace trifid {
 
@@ -76,10 +77,10 @@ private:
     std::map<const void *, std::weak_ptr<void>> residents_;
 };
 
-/// Opens what requested_device makes of `name`.
-std::shared_ptr<Device> open_device(const char *name);
+/// Opens what requested_device makes of `name`. Only "auto" passes over a GPU that cannot be opened.
+std::shared_ptr<Device> open_device(const char *name, Warnings &warnings);
 
 /// For one-call forms, with no device given: "auto" means the CPU if that would finish before a GPU had started.
-std::shared_ptr<Device> open_device_for(double cpu_seconds);
+std::shared_ptr<Device> open_device_for(double cpu_seconds, Warnings &warnings);
 
 } // namespace trifid

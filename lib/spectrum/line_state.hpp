@@ -31,6 +31,7 @@ public:
     /// Builds the rest of the tree.
     void merge_tree(Stopwatch &watch);
 
+    [[nodiscard]] const LineOutline &outline() const { return outline_; }
     [[nodiscard]] double log_scale() const { return log_scale_; }
     [[nodiscard]] const LineList &list() const { return *lines_.list; }
     [[nodiscard]] const typename Types::line_layout &layout() const { return layout_; }

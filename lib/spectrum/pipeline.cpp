@@ -67,7 +67,12 @@ void Pipeline<Types>::sum(Kernel kernel, std::span<const Span> points, const Tas
     const bool is_direct = kernel == Kernel::direct_sum;
     std::vector<DeviceSpan> spans;
     for (const Span &span : points) cut_span(span, sum_points, spans);
-    const double lines_per_point = is_direct ? static_cast<double>(lines_.layout().lines) : 2000;
+    // The tree sums about as many lines as lie within a patch and a few of the widest line's widths.
+    const LineOutline &outline = lines_.outline();
+    const double near = 8 * outline.whole.lorentz_max + 32 * task.grid.step,
+                 extent = outline.positions.back() - outline.positions.front();
+    const double lines_per_point =
+        2000 + static_cast<double>(lines_.layout().lines) * (is_direct ? 1 : near / (near + extent));
     const std::size_t batch = std::max(static_cast<std::size_t>(profiles_per_launch / (lines_per_point * sum_points)),
                                        4 * static_cast<std::size_t>(device_.info().compute_units));
     const typename Types::sum_rule rule = {static_cast<Real>(task.budget.opening), static_cast<Real>(task.cell_width)};

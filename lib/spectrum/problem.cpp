@@ -12,7 +12,7 @@ namespace {
 
 constexpr double highest_pressure = 1e4;
 constexpr double finest_relative_step = 1e-12; // float kernels hold a wavenumber to 4e-15
-constexpr double fewest_default_steps = 200;
+constexpr double fewest_default_steps = 200, many_points = 1e7;
 
 void require(bool holds, const std::string &problem)
 {
@@ -58,6 +58,9 @@ Grid make_grid(const SpectrumOptions &options, double step, double most_points, 
             text("a step of ", step, " cm-1 is too fine to represent at ", options.high, " cm-1; give at least ",
                  finest_relative_step * options.high));
     const Grid grid{options.low, step, static_cast<std::int64_t>(points)};
+    if (options.step == 0 && points > many_points)
+        warnings.add(text("resolving the lines takes ", number_text(points, 3),
+                          " grid points; a larger step with average sampling gives a smaller spectrum"));
     if (std::abs(steps - std::round(steps)) > 1e-3)
         warnings.add(text("the range is not a whole number of steps, so the grid ends at ", grid.last(), " cm-1"));
     return grid;

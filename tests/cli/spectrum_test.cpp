@@ -92,6 +92,7 @@ TEST_F(SpectrumCommand, AUsersPartitionTableLiftsTheLimit)
     EXPECT_TRUE(refuses(spectrum + "-T 4000", 1, {"CO2 isotopologue 3", "3500 K"}));
     EXPECT_TRUE(refuses(spectrum + "-T 4000 --partition q.txt", 2, {"CO2:1, CO2:2, CO2:3"}));
     EXPECT_TRUE(mentions(trifid(spectrum + "-T 4000 --partition CO2:3=q.txt").out, {"Q from q.txt"}));
+    EXPECT_TRUE(mentions(trifid(spectrum + "--partition 1=q.txt").err, {"Q(296 K) = 608", "gives 286.1"}));
 }
 
 TEST_F(SpectrumCommand, EveryFormatHoldsTheSameTable)
@@ -149,6 +150,7 @@ TEST_F(SpectrumCommand, BadInputIsExplainedAndLeavesOldOutputWhole)
     EXPECT_TRUE(refuses("spectrum absent.par --range 2000 2010" + out, 1, {"cannot read absent.par"}));
     EXPECT_TRUE(refuses(spectrum + "-p -1" + out, 2, {"pressure is -1"}));
     EXPECT_TRUE(refuses(spectrum + "-p 1psi" + out, 2, {"'1psi'", "atm bar"}));
+    EXPECT_TRUE(refuses(spectrum + "-x 0,01" + out, 2, {"decimal comma"}));
     EXPECT_TRUE(refuses(spectrum + "-x 1.5" + out, 2, {"mole fraction is 1.5"}));
     EXPECT_TRUE(refuses(spectrum + "-T 300,400,500 -p 1,2" + out, 2, {"-p has 2 values"}));
     EXPECT_TRUE(refuses("spectrum a.par --range 2010 2000" + out, 2, {"reversed"}));

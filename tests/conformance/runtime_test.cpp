@@ -14,7 +14,8 @@ namespace {
 
 class Runtime : public conformance::OnDevice {
 protected:
-    std::shared_ptr<Device> device = open_device(GetParam().c_str());
+    Warnings warnings;
+    std::shared_ptr<Device> device = open_device(GetParam().c_str(), warnings);
 
     template <class Real> void check_fft(std::int64_t length, std::int64_t batch, double tolerance)
     {

@@ -90,6 +90,10 @@ TEST_F(EmulatedCuda, AutoTakesTheGpuExceptForASmallOneCallJob)
     SpectrumPlan plan(lines, options);
     EXPECT_STREQ(Spectrum(plan, {gas}).report().device, "cuda:0");
     EXPECT_STREQ(Spectrum(lines, options, {gas}).report().device, "cpu");
+    emulator::fail_call(0);
+    const trifid::Device instead("auto");
+    EXPECT_STRNE(instead.info()->backend, "cuda");
+    EXPECT_TRUE(support::mentions(instead.warnings().at(0), {"cuda:0", "cannot be opened"}));
     const support::Variable chosen("TRIFID_DEVICE", "GPU");
     EXPECT_STREQ(Spectrum(lines, options, {gas}).report().device, "cuda:0");
 }

@@ -126,6 +126,8 @@ TEST_F(LineFiles, ADamagedRecordIsNamedWithItsCause)
     EXPECT_ERROR(Lines(damaged(3, "9")), TRIFID_ERROR_FORMAT, "bad.par:2:", "H2O has no isotopologue 9");
     EXPECT_ERROR(Lines(damaged(1, "99")), TRIFID_ERROR_FORMAT, "bad.par:2:", "molecule 99");
     EXPECT_ERROR(Lines(damaged(100, "\n")), TRIFID_ERROR_FORMAT, "bad.par:2:", "cut short, with 99 of the 160");
+    EXPECT_ERROR(Lines(scratch.write("joined.par", clean.substr(0, 261) + clean)), TRIFID_ERROR_FORMAT,
+                 "joined.par:2:", "two records");
     EXPECT_ERROR(Lines(damaged(161, " ")), TRIFID_ERROR_FORMAT, "bad.par:2:", "two records");
 }
 

@@ -74,7 +74,8 @@ TRIFID_API size_t trifid_spectrum_point_count(const trifid_spectrum *spectrum);
 TRIFID_API size_t trifid_spectrum_condition_count(const trifid_spectrum *spectrum);
 /* Vacuum wavenumbers, in cm-1. */
 TRIFID_API const double *trifid_spectrum_axis(const trifid_spectrum *spectrum);
-/* k in cm-1 at one of the conditions; transmittance is exp(-k L). NULL when `condition` is past the end. */
+/* k in cm-1 at one of the conditions; transmittance is exp(-k L). NULL when `condition` is past the end.
+ * The conditions follow each other in one array. */
 TRIFID_API const double *trifid_spectrum_values(const trifid_spectrum *spectrum, size_t condition);
 TRIFID_API const trifid_report *trifid_spectrum_report(const trifid_spectrum *spectrum);
 

@@ -139,9 +139,10 @@ public:
 
     [[nodiscard]] size_t size() const { return trifid_lines_count(get()); }
     [[nodiscard]] std::vector<trifid_species> species() const { return collect(trifid_lines_species, get()); }
-    void load_partition(int molecule, int isotopologue, const std::string &path)
+    /// Returns its warnings.
+    std::vector<std::string> load_partition(int molecule, int isotopologue, const std::string &path)
     {
-        call(trifid_lines_load_partition, get(), molecule, isotopologue, path.c_str());
+        return call(trifid_lines_load_partition, get(), molecule, isotopologue, path.c_str());
     }
 };
 
