@@ -29,6 +29,7 @@ template <class... Parameter, void (*kernel)(const tf_index *, Parameter...)> st
         call(group, arguments, std::index_sequence_for<Parameter...>{});
     }
 
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a Parameter may be a pointer
     static constexpr std::size_t bytes[] = {(std::is_pointer_v<Parameter> ? 0 : sizeof(Parameter))...};
     static constexpr trifid::cpu::CompiledKernel compiled = {run, sizeof...(Parameter), bytes};
 };

@@ -3,10 +3,10 @@
 
 #if TF_DOUBLE
 #define TF_NAMESPACE trifid_float64
-#define TF_TABLE float64_kernels
+#define TF_ADDRESSES float64_kernels
 #else
 #define TF_NAMESPACE trifid_float32
-#define TF_TABLE float32_kernels
+#define TF_ADDRESSES float32_kernels
 #endif
 
 // A named namespace, so that profilers and sanitizers show which precision ran.
@@ -14,7 +14,7 @@ namespace TF_NAMESPACE {
 #include "kernels-common/generated/headers.h"
 }
 
-const void *const *trifid::cuda::TF_TABLE()
+const void *const *trifid::cuda::TF_ADDRESSES()
 {
     static const void *const table[] = {
 #define TF_LISTED(name, header) reinterpret_cast<const void *>(TF_NAMESPACE::name),

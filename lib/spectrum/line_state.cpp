@@ -20,7 +20,7 @@ template <class Types> typename Types::line_layout lay_out(std::size_t lines)
 {
     const std::size_t block = std::clamp(std::bit_ceil(lines / blocks_wanted), smallest_block, LineList::largest_block);
     const std::size_t blocks = (lines + block - 1) / block;
-    const auto padded = static_cast<tf_index>(blocks * block);
+    const auto padded = static_cast<tf_index>(blocks) * static_cast<tf_index>(block);
     return {padded, static_cast<tf_index>(std::bit_ceil(blocks)), padded + TF_PADDING, std::countr_zero(block)};
 }
 
