@@ -36,6 +36,7 @@ CXXFLAGS=$saved_CXXFLAGS
 
 PKG_CHECK_MODULES([FFTW], [fftw3 fftw3f])
 PKG_CHECK_MODULES([CFITSIO], [cfitsio])
+PKG_CHECK_MODULES([ZLIB], [zlib])
 PKG_CHECK_MODULES([TEST], [gtest_main libcerf], [have_tests=yes tests_summary=yes],
     [have_tests=no tests_summary="no: pkg-config finds no GoogleTest or no libcerf"])
 AM_CONDITIONAL([WITH_TESTS], [test $have_tests = yes])

@@ -95,6 +95,10 @@ public:
         upload(*memory, host);
         return memory;
     }
+    /// A buffer that is the host's memory at `host`, for kernels to read or write; null if the device has its own.
+    virtual std::unique_ptr<Memory> share(std::byte * /*host*/) { return nullptr; }
+    /// Null likewise.
+    virtual std::byte *host_address(const Memory & /*memory*/) { return nullptr; }
     /// Copies to the start of a buffer. `from` may be reused as soon as this returns.
     virtual void upload(Memory &to, std::span<const std::byte> from) = 0;
     /// Copies from the start of a buffer, after all earlier work.

@@ -4,6 +4,7 @@
 #include <trifid/trifid.h>
 
 #include <CLI/CLI.hpp>
+#include <filesystem>
 
 namespace cli {
 namespace {
@@ -26,6 +27,16 @@ std::pair<const CLI::App *, std::string> reached(const CLI::App &app)
 }
 
 } // namespace
+
+void check_unclaimed(const std::string &output, const std::vector<std::string> &taken)
+{
+    namespace fs = std::filesystem;
+    std::error_code error;
+    for (const std::string &other : taken)
+        if (fs::equivalent(output, other, error) ||
+            fs::absolute(output, error).lexically_normal() == fs::absolute(other, error).lexically_normal())
+            throw Misuse(output + " is already an input or an output of this run; choose another name");
+}
 
 Command Command::subcommand(const char *name, const char *description, const char *examples)
 {
@@ -68,11 +79,14 @@ void Command::on_run(Action action)
 
 int run_program(int argc, char **argv, const std::function<void(Command &)> &declare)
 {
-    CLI::App app("Trifid computes line-by-line molecular spectra on CPUs and GPUs.", "trifid");
+    CLI::App app("Trifid computes line-by-line molecular spectra, and convolves images and cubes, on CPUs and GPUs.",
+                 "trifid");
     app.set_version_flag("--version", std::string("trifid ") + trifid_version());
-    app.footer("Example:\n  trifid example co -o co.par\n  trifid spectrum co.par --range 2000 2300 -T 1500 -p 1 -x "
-               "0.01 --plot co.svg\n"
-               "'trifid COMMAND --help' describes a command.");
+    app.footer(
+        "Example:\n  trifid example co -o co.par\n  trifid spectrum co.par --range 2000 2300 -T 1500 -p 1 -x "
+        "0.01 --plot co.svg\n"
+        "  trifid example field -o field.fits\n  trifid convolve field.fits --kernel gaussian:4 --plot field.png\n"
+        "'trifid COMMAND --help' describes a command.");
     Action chosen;
     Command root(app, chosen);
     declare(root);

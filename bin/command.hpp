@@ -1,6 +1,8 @@
 // Declares a command's options. Only command.cpp includes CLI11, which is slow to compile.
 #pragma once
 
+#include <strings.h>
+
 #include <functional>
 #include <stdexcept>
 #include <string>
@@ -18,12 +20,30 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// The value that `word` names, in any letter case.
+template <class Value>
+Value choose(const std::string &word, const char *option, std::initializer_list<std::pair<const char *, Value>> choices)
+{
+    std::string names;
+    for (const auto &[name, value] : choices) {
+        if (strcasecmp(word.c_str(), name) == 0) return value;
+        names += std::string(" ") + name;
+    }
+    throw Misuse(std::string(option) + " cannot be '" + word + "'; use one of:" + names);
+}
+
+/// Throws if `output` is one of `taken`, by any name.
+void check_unclaimed(const std::string &output, const std::vector<std::string> &taken);
+
 struct Option {
     const char *names;      ///< "-o,--output", or one bare word for a positional argument
     const char *value_name; ///< as --help shows it
     const char *help;
     bool required = false;
 };
+
+constexpr Option device_option = {"--device", "NAME",
+                                  "auto, cpu, gpu, cuda[:N], opencl[:N] or part of a name [TRIFID_DEVICE]"};
 
 using Action = std::function<int()>; ///< returns the exit status
 
@@ -52,6 +72,7 @@ private:
 int run_program(int argc, char **argv, const std::function<void(Command &)> &declare);
 
 void add_compare(Command &parent);
+void add_convolve(Command &parent);
 void add_devices(Command &parent);
 void add_example(Command &parent);
 void add_spectrum(Command &parent);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "bin/convolve_arguments.hpp"
 #include "bin/spectrum_arguments.hpp"
 #include "bin/terminal.hpp"
 
@@ -9,54 +10,92 @@ namespace cli {
 namespace {
 
 struct Arguments {
-    SpectrumArguments spectrum;
     std::vector<std::string> devices;
     bool timing = false;
+
+    void declare(Command &command)
+    {
+        command.list({"--devices", "NAME,...", "The first is the reference [all]"}, devices);
+        command.flag("--timing", timing, "Show the time of each stage on each device");
+    }
 };
 
-std::string place_of(const trifid_comparison_row &row, const trifid::Spectrum &reference)
-{
-    const std::string condition = trifid_spectrum_condition_count(reference.get()) > 1
-                                      ? ", condition " + std::to_string(row.index / reference.size() + 1)
-                                      : "";
-    return " at " + significant(reference.axis()[row.index % reference.size()], 12) + " cm-1" + condition + " (" +
-           significant(row.value, 9) + " against " + significant(row.reference, 9) + ")";
-}
-
-void print_rows(const trifid::SpectrumComparison &comparison)
+/// Prints the rows, with `place` of the index of each worst difference, and returns the exit status.
+int conclude(const Arguments &arguments, const std::vector<trifid_comparison_row> &rows,
+             const std::function<std::string(std::size_t)> &place)
 {
     std::vector<std::vector<std::string>> table = {
         {"device", "method", "set-up", "time", "transfers", "speed-up", "worst difference"}};
-    for (const trifid_comparison_row &row : comparison.rows()) {
-        const std::string difference =
-            significant(row.difference, 2) + (row.difference > 0 ? place_of(row, comparison.reference()) : "");
+    for (const trifid_comparison_row &row : rows) {
+        std::string difference = table.size() == 1 ? "(reference)" : significant(row.difference, 2);
+        if (row.difference > 0)
+            difference += " at " + place(row.index) + " (" + significant(row.value, 9) + " against " +
+                          significant(row.reference, 9) + ")";
         table.push_back({row.report->device, row.report->method, milliseconds(row.setup_seconds),
                          milliseconds(row.report->seconds), milliseconds(row.report->transfer_seconds),
-                         significant(row.speedup, 3) + "x", table.size() == 1 ? "(reference)" : difference});
+                         significant(row.speedup, 3) + "x", difference});
     }
     print_table(std::cout, table);
-}
-
-int run_spectrum(const Arguments &arguments)
-{
-    arguments.spectrum.rehearse(trifid::Device("cpu"));
-    for (const std::string &name : arguments.devices) const trifid::Device present(name);
-    const trifid::Lines lines = arguments.spectrum.load();
-    trifid::SpectrumOptions options = arguments.spectrum.options();
-    const auto comparison = with_progress(options, [&] {
-        return trifid::SpectrumComparison(arguments.devices, lines, options, arguments.spectrum.conditions());
-    });
-    print_warnings(comparison.warnings());
-    print_rows(comparison);
     int status = 0;
-    for (const trifid_comparison_row &row : comparison.rows()) {
+    for (const trifid_comparison_row &row : rows) {
         if (arguments.timing) print_timing(*row.report);
         if (row.agrees != 0) continue;
-        std::cerr << "trifid: " << row.report->device << " differs by more than the tolerance, " << options.tolerance
-                  << "; --method direct shows whether its FFT is at fault\n";
+        std::cerr << "trifid: " << row.report->device
+                  << " differs by more than the tolerance; --method direct shows whether its FFT is at fault\n";
         status = 1;
     }
     return status;
+}
+
+int run(const Arguments &arguments, const SpectrumArguments &spectrum)
+{
+    spectrum.rehearse(trifid::Device("cpu"));
+    const trifid::Lines lines = spectrum.load();
+    trifid::SpectrumOptions options = spectrum.options();
+    const auto comparison = with_progress(
+        options, [&] { return trifid::SpectrumComparison(arguments.devices, lines, options, spectrum.conditions()); });
+    print_warnings(comparison.warnings());
+    const trifid::Spectrum &reference = comparison.reference();
+    return conclude(arguments, comparison.rows(), [&](std::size_t index) {
+        const bool several = trifid_spectrum_condition_count(reference.get()) > 1;
+        return significant(reference.axis()[index % reference.size()], 12) + " cm-1" +
+               (several ? ", condition " + std::to_string(index / reference.size() + 1) : "");
+    });
+}
+
+int run(const Arguments &arguments, const ConvolveArguments &convolve)
+{
+    trifid::ConvolveOptions options = convolve.options();
+    convolve.limit_threads();
+    const trifid::Array image(convolve.open_image(), {}, options.precision), kernel = convolve.kernel(image.view());
+    const auto mask_file = convolve.open_mask();
+    const auto mask = mask_file ? std::make_unique<trifid::Array>(*mask_file) : nullptr;
+    const auto comparison = with_progress(options, [&] {
+        return trifid::ConvolveComparison(arguments.devices, image.view(), kernel.view(), options,
+                                          mask ? &mask->view() : nullptr);
+    });
+    print_warnings(comparison.warnings());
+    return conclude(arguments, comparison.rows(), [&view = image.view()](std::size_t index) {
+        std::string place = "pixel "; // as FITS counts them: from 1, and x first
+        for (int axis = view.rank - 1; axis >= 0; index /= view.shape[axis--])
+            place += std::to_string(index % view.shape[axis] + 1) + (axis > 0 ? "," : "");
+        return place;
+    });
+}
+
+/// The options of the comparison may stand before or after what is compared.
+template <class Subject> void add_subject(Command command, const std::shared_ptr<Arguments> &earlier)
+{
+    const auto subject = std::make_shared<Subject>();
+    const auto later = std::make_shared<Arguments>();
+    subject->declare(command);
+    later->declare(command);
+    command.on_run([earlier, later, subject] {
+        later->devices.insert(later->devices.begin(), earlier->devices.begin(), earlier->devices.end());
+        later->timing = later->timing || earlier->timing;
+        for (const std::string &name : later->devices) const trifid::Device present(name);
+        return run(*later, *subject);
+    });
 }
 
 } // namespace
@@ -64,23 +103,18 @@ int run_spectrum(const Arguments &arguments)
 void add_compare(Command &parent)
 {
     const auto arguments = std::make_shared<Arguments>();
-    const char *examples = "  trifid compare spectrum co.par --range 2000 2300 -T 1500 -p 1 -x 0.01\n"
-                           "  trifid compare --devices cpu,opencl spectrum co.par --range 2000 2300 --tolerance 1e-5";
-    Command compare =
-        parent.subcommand("compare", "Run on several devices, and compare their times and results", examples);
-    Command spectrum = compare.subcommand("spectrum", "Compare a spectrum; exits with 1 past the tolerance", examples);
-    arguments->spectrum.declare(spectrum);
-    // The options of the comparison may stand before or after what is compared.
-    const auto later = std::make_shared<Arguments>();
-    for (auto [command, into] : {std::pair(&compare, arguments.get()), std::pair(&spectrum, later.get())}) {
-        command->list({"--devices", "NAME,...", "The first is the reference [all]"}, into->devices);
-        command->flag("--timing", into->timing, "Show the time of each stage on each device");
-    }
-    spectrum.on_run([arguments, later] {
-        arguments->devices.insert(arguments->devices.end(), later->devices.begin(), later->devices.end());
-        arguments->timing = arguments->timing || later->timing;
-        return run_spectrum(*arguments);
-    });
+    const std::string spectrum =
+        "  trifid compare spectrum co.par --range 2000 2300 -T 1500 -p 1 -x 0.01 --tolerance 1e-5\n";
+    const std::string convolve = "  trifid compare --devices cpu,opencl convolve field.fits --kernel moffat:4\n";
+    Command compare = parent.subcommand("compare", "Run on several devices, and compare their times and results",
+                                        (spectrum + convolve).c_str());
+    arguments->declare(compare);
+    add_subject<SpectrumArguments>(
+        compare.subcommand("spectrum", "Compare a spectrum; exits with 1 past the tolerance", spectrum.c_str()),
+        arguments);
+    add_subject<ConvolveArguments>(
+        compare.subcommand("convolve", "Compare a convolution; exits with 1 past the tolerance", convolve.c_str()),
+        arguments);
 }
 
 } // namespace cli

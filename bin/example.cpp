@@ -4,16 +4,16 @@
 
 #include "bin/command.hpp"
 #include "bin/terminal.hpp"
+#include "bin/units.hpp"
 
 namespace cli {
+namespace {
 
-void add_example(Command &parent)
+void add_co(Command &example)
 {
-    const char *examples = "  trifid example co -o co.par";
     const auto output = std::make_shared<std::string>("-");
-    Command example = parent.subcommand("example", "Write input to try Trifid on", examples);
     Command co = example.subcommand("co", "A carbon monoxide line list near 4.7 um, modelled from molecular constants",
-                                    examples);
+                                    "  trifid example co -o co.par");
     co.option({"-o,--output", "FILE", "Where to write it [standard output]"}, *output);
     co.on_run([output] {
         const DeferredSignals deferred;
@@ -21,6 +21,41 @@ void add_example(Command &parent)
         std::cerr << "trifid: these lines are modelled, not measured; for real work, get a list from hitran.org\n";
         return 0;
     });
+}
+
+void add_field(Command &example)
+{
+    struct Arguments {
+        std::string output = "field.fits", seed = "1";
+        std::vector<std::string> size;
+    };
+    const auto given = std::make_shared<Arguments>();
+    Command field = example.subcommand("field", "A modelled star field, with noise and blank pixels, as a FITS image",
+                                       "  trifid example field -o field.fits --size 2048,1024");
+    field.option({"-o,--output", "FILE", "Where to write it [field.fits]"}, given->output);
+    field.list({"--size", "WIDTH[,HEIGHT]", "In pixels [512]"}, given->size);
+    field.option({"--seed", "N", "Each number gives another field [1]"}, given->seed);
+    field.on_run([given] {
+        if (given->size.size() > 2) throw Misuse("--size has too many numbers; give a width, or a width and a height");
+        if (given->size.empty()) given->size = {"512"};
+        const int seed = whole_number(given->seed, "--seed");
+        const auto array = trifid::Array::made_by(trifid_example_field, whole_number(given->size.front(), "--size"),
+                                                  whole_number(given->size.back(), "--size"), seed);
+        const DeferredSignals deferred;
+        array.save_fits(given->output == "-" ? "/dev/stdout" : given->output,
+                        "A modelled star field, not an observation; seed " + std::to_string(seed));
+        return 0;
+    });
+}
+
+} // namespace
+
+void add_example(Command &parent)
+{
+    Command example = parent.subcommand("example", "Write input to try Trifid on",
+                                        "  trifid example co -o co.par\n  trifid example field -o field.fits");
+    add_co(example);
+    add_field(example);
 }
 
 } // namespace cli

@@ -21,21 +21,11 @@ struct Arguments {
     }
 };
 
-bool same_file(const std::string &a, const std::string &b)
-{
-    namespace fs = std::filesystem;
-    std::error_code error;
-    return fs::equivalent(a, b, error) ||
-           fs::absolute(a, error).lexically_normal() == fs::absolute(b, error).lexically_normal();
-}
-
 void check_outputs(const Arguments &arguments)
 {
     std::vector<std::string> taken = arguments.spectrum.inputs();
     const auto claim = [&](const std::string &path, const char *format) {
-        for (const std::string &other : taken)
-            if (same_file(path, other))
-                throw Misuse(path + " is already an input or an output of this run; choose another name");
+        check_unclaimed(path, taken);
         trifid::call(trifid_spectrum_check_output, path.c_str(), format);
         taken.push_back(path);
     };
@@ -89,8 +79,7 @@ void add_spectrum(Command &parent)
     command.option({"-o,--output", "FILE", "A .txt, .csv, .npy or .fits file [standard output]"}, arguments->output);
     command.option({"--format", "NAME", "txt, csv, npy or fits [by the output's name, else txt]"}, arguments->format);
     command.option({"--plot", "FILE", "Also plot the spectrum, as SVG"}, arguments->plot);
-    command.option({"--device", "NAME", "auto, cpu, gpu, cuda[:N], opencl[:N] or part of a name [TRIFID_DEVICE]"},
-                   arguments->device);
+    command.option(device_option, arguments->device);
     command.flag("--timing", arguments->timing, "Show the method, and the time of each stage");
     command.on_run([arguments] { return run(*arguments); });
 }

@@ -12,17 +12,6 @@
 namespace cli {
 namespace {
 
-template <class Value>
-Value choose(const std::string &word, const char *option, std::initializer_list<std::pair<const char *, Value>> choices)
-{
-    std::string names;
-    for (const auto &[name, value] : choices) {
-        if (strcasecmp(word.c_str(), name) == 0) return value;
-        names += std::string(" ") + name;
-    }
-    throw Misuse(std::string(option) + " cannot be '" + word + "'; use one of:" + names);
-}
-
 /// A formula, or HITRAN's number.
 int molecule_number(const std::string &word, const char *option)
 {

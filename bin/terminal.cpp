@@ -87,6 +87,15 @@ trifid_progress_fn ProgressBar::callback()
     };
 }
 
+trifid_progress_fn ProgressBar::cancelling_callback()
+{
+    return [](void *bar, const char *task, double fraction) {
+        static const trifid_progress_fn drawing = callback();
+        if (drawing != nullptr) drawing(bar, task, fraction);
+        return pending_signal != 0 ? 1 : 0;
+    };
+}
+
 void ProgressBar::draw(const char *task, double fraction)
 {
     constexpr std::size_t width = 40;

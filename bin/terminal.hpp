@@ -30,6 +30,8 @@ public:
 
     /// Null unless there is a terminal to draw on. Its user pointer is the bar.
     static trifid_progress_fn callback();
+    /// The same but never null, and it cancels the work once a signal is being held back.
+    static trifid_progress_fn cancelling_callback();
 
 private:
     void draw(const char *task, double fraction);

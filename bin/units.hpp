@@ -13,6 +13,8 @@ int whole_number(const std::string &word, const char *option);
 double kelvin(const std::string &word, const char *option);
 double atmospheres(const std::string &word, const char *option);
 double fraction(const std::string &word, const char *option);
+/// Such as 512MB or 2GiB; a bare number is in bytes.
+double bytes(const std::string &word, const char *option);
 /// A width on the wavenumber axis, which a wavelength cannot be.
 double wavenumber_step(const std::string &word, const char *option);
 /// Two wavenumbers, or two vacuum wavelengths in either order.

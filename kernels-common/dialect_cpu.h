@@ -24,12 +24,15 @@
 #define TF_UNROLL _Pragma("GCC unroll 32")
 #define TF_LANES (TF_VECTOR_BYTES / (int)sizeof(real))
 #define TF_PER_TARGET(on_cpu, on_gpu) (on_cpu)
+#define TF_NAN ((real)__builtin_nanf(""))
+#define TF_PREFETCH(buffer, at) __builtin_prefetch((buffer) + (at))
 
 typedef real vreal __attribute__((vector_size(TF_VECTOR_BYTES)));
 typedef int vint __attribute__((vector_size(TF_LANES * sizeof(int))));
 typedef decltype(vreal{} < vreal{}) vmask;
 
 #define TF_LOAD(buffer, at) tf_load_as<vreal>((buffer) + (at))
+#define TF_LOAD_FIRST(buffer, at, count) tf_load_first((buffer) + (at), count)
 #define TF_LOAD_INT(buffer, at) tf_load_as<vint>((buffer) + (at))
 #define TF_GATHER(buffer, at, index) tf_gather((buffer) + (at), index)
 #define TF_STORE(buffer, at, value) tf_store((buffer) + (at), value)
@@ -89,18 +92,28 @@ template <class Vector, class Element> TF_FUNCTION Vector tf_load_as(const Eleme
     return __builtin_convertvector(stored, Vector);
 }
 
-TF_FUNCTION void tf_store(real *to, vreal value)
+TF_FUNCTION vreal tf_load_first(const real *from, tf_index count)
 {
-    __builtin_memcpy(to, &value, sizeof value);
+    if (count >= TF_LANES) return tf_load_as<vreal>(from);
+    vreal value = {};
+    for (int lane = 0; lane < count; lane++) value[lane] = from[lane];
+    return value;
 }
 
-TF_FUNCTION void tf_store_first(real *to, vreal value, tf_index count)
+template <class Element> TF_FUNCTION void tf_store(Element *to, vreal value)
+{
+    typedef Element Stored __attribute__((vector_size(TF_LANES * sizeof(Element))));
+    const Stored stored = __builtin_convertvector(value, Stored);
+    __builtin_memcpy(to, &stored, sizeof stored);
+}
+
+template <class Element> TF_FUNCTION void tf_store_first(Element *to, vreal value, tf_index count)
 {
     if (count >= TF_LANES) {
         tf_store(to, value);
         return;
     }
-    for (int lane = 0; lane < count; lane++) to[lane] = value[lane];
+    for (int lane = 0; lane < count; lane++) to[lane] = (Element)value[lane];
 }
 
 template <int... lane> TF_FUNCTION vreal tf_gather_lanes(const real *from, vint index, tf_lane_list<lane...>)
@@ -167,33 +180,69 @@ TF_FUNCTION real tf_lanes_min(vreal x)
     return -tf_lanes_max(-x);
 }
 
-/* One bit for each four bytes of a mask. */
-TF_FUNCTION unsigned tf_mask_bits(vmask mask)
+/* One bit for each lane of a mask. */
+TF_FUNCTION unsigned tf_bits_of(vmask mask)
 {
-#if defined(__AVX512F__)
-    typedef int words __attribute__((vector_size(TF_VECTOR_BYTES)));
-    return __builtin_ia32_cvtd2mask512((words)mask);
+#if defined(__AVX512F__) && TF_DOUBLE
+    typedef long long words __attribute__((vector_size(TF_VECTOR_BYTES)));
+    return __builtin_ia32_cvtq2mask512((words)mask);
+#elif defined(__AVX512F__)
+    return __builtin_ia32_cvtd2mask512(mask);
+#elif defined(__AVX2__) && TF_DOUBLE
+    return __builtin_ia32_movmskpd256((vreal)mask);
 #elif defined(__AVX2__)
-    typedef float words __attribute__((vector_size(TF_VECTOR_BYTES)));
-    return __builtin_ia32_movmskps256((words)mask);
+    return __builtin_ia32_movmskps256((vreal)mask);
+#elif defined(__SSE2__) && TF_DOUBLE
+    return __builtin_ia32_movmskpd((vreal)mask);
 #elif defined(__SSE2__)
-    typedef float words __attribute__((vector_size(TF_VECTOR_BYTES)));
-    return __builtin_ia32_movmskps((words)mask);
+    return __builtin_ia32_movmskps((vreal)mask);
 #else
-    typedef unsigned words __attribute__((vector_size(TF_VECTOR_BYTES)));
-    const words bits = (words)mask & words{1, 2, 4, 8};
-    return bits[0] | bits[1] | bits[2] | bits[3];
+    unsigned bits = 0;
+    for (int lane = 0; lane < TF_LANES; lane++) bits |= (unsigned)mask[lane] & 1U << lane;
+    return bits;
 #endif
+}
+
+template <int... lane> TF_FUNCTION vmask tf_lane_bits(tf_lane_list<lane...>)
+{
+    return vmask{(1 << lane)...};
+}
+
+/* The mask whose lanes are the low bits. */
+TF_FUNCTION vmask tf_lanes_of(unsigned bits)
+{
+    return (tf_lane_bits(tf_all_lanes{}) & (int)(bits & 0xFFFF)) != 0;
 }
 
 TF_FUNCTION bool tf_any(vmask mask)
 {
-    return tf_mask_bits(mask) != 0;
+    return tf_bits_of(mask) != 0;
 }
 
 TF_FUNCTION int tf_count(vmask mask)
 {
-    return __builtin_popcount(tf_mask_bits(mask)) / TF_PICK(1, 2);
+    return __builtin_popcount(tf_bits_of(mask));
+}
+
+/* The position of the lowest bit that is set; there must be one. */
+TF_FUNCTION int tf_lowest_bit(unsigned bits)
+{
+    return __builtin_ctz(bits);
+}
+
+/* A value on its way into a float buffer. The store itself narrows it. */
+TF_FUNCTION vreal tf_for_float(vreal x)
+{
+    return x;
+}
+
+/* A loaded vector that stays in a register, and is not loaded again for each use. */
+TF_FUNCTION vreal tf_in_register(vreal x)
+{
+#ifdef __x86_64__
+    __asm__("" : "+v"(x));
+#endif
+    return x;
 }
 
 TF_FUNCTION vint tf_to_int(vreal x)

@@ -13,6 +13,8 @@
 #define TF_ITEMS(item, count) for (int item = (int)get_local_id(0); item < (count); item += (int)get_local_size(0))
 #define TF_SHARED(type, name, count) __local type name[count]
 #define TF_BARRIER barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define TF_NAN ((real)as_float(0x7FC00000))
+#define tf_lowest_bit(bits) (31 - (int)clz((bits) & (0U - (bits))))
 #if TF_DOUBLE
 #define TF_REAL_FROM_EXPONENT(n) as_double((long)((n) + 1023) << 52)
 #else
@@ -30,6 +32,8 @@
 #define TF_ITEMS(item, count) for (int item = (int)threadIdx.x; item < (count); item += (int)blockDim.x)
 #define TF_SHARED(type, name, count) __shared__ type name[count]
 #define TF_BARRIER __syncthreads()
+#define TF_NAN ((real)__int_as_float(0x7FC00000))
+#define tf_lowest_bit(bits) (__ffs((int)(bits)) - 1)
 #if TF_DOUBLE
 #define TF_REAL_FROM_EXPONENT(n) __longlong_as_double((long long)((n) + 1023) << 52)
 #else
@@ -52,6 +56,8 @@ typedef int vint;
 typedef int vmask;
 
 #define TF_LOAD(buffer, at) ((real)(buffer)[at])
+#define TF_LOAD_FIRST(buffer, at, count) ((count) > 0 ? TF_LOAD(buffer, at) : TF_R(0.0))
+#define TF_PREFETCH(buffer, at) ((void)0)
 #define TF_LOAD_INT(buffer, at) ((int)(buffer)[at])
 #define TF_GATHER(buffer, at, index) ((buffer)[(at) + (index)])
 #define TF_STORE(buffer, at, value) ((buffer)[at] = (value))
@@ -65,6 +71,10 @@ typedef int vmask;
 #define tf_splat(x) ((real)(x))
 #define tf_lane() TF_R(0.0)
 #define tf_any(mask) (mask)
+#define tf_bits_of(mask) ((mask) ? 1U : 0U)
+#define tf_lanes_of(bits) ((int)((bits)&1U))
+#define tf_in_register(x) (x)
+#define tf_for_float(x) ((float)(x))
 #define tf_count(mask) ((mask) ? 1 : 0)
 #define tf_lanes_min(x) (x)
 #define tf_lanes_max(x) (x)

@@ -61,11 +61,35 @@ TF_FUNCTION vreal tf_sinpi(vreal x)
     return 2 * tf_round(whole / 2) == whole ? angle * sum : -angle * sum;
 }
 
+TF_FUNCTION vmask tf_is_nan(vreal x)
+{
+    return x != x; /* NOLINT(misc-redundant-expression) */
+}
+
+TF_FUNCTION vmask tf_is_finite(vreal x)
+{
+    return x * 0 == 0;
+}
+
 /* The rounding error of sum = a + b, exactly (Knuth's two-sum). */
 TF_FUNCTION vreal tf_sum_error(vreal a, vreal b, vreal sum)
 {
     const vreal from_b = sum - a;
     return (a - (sum - from_b)) + (b - from_b);
+}
+
+/* Adds to a sum whose rounding errors are kept apart. */
+TF_FUNCTION void tf_accumulate(vreal *sum, vreal *error, vreal term)
+{
+    const vreal next = *sum + term;
+    *error += tf_sum_error(*sum, term, next);
+    *sum = next;
+}
+
+/* What tf_accumulate has summed. An infinite sum has a NaN for its error. */
+TF_FUNCTION vreal tf_accumulated(vreal sum, vreal error)
+{
+    return tf_is_nan(error) ? sum : sum + error;
 }
 
 #endif

@@ -30,7 +30,7 @@ public:
 #endif
     }
 
-    /// Borrows memory, which kernels only read.
+    /// Borrows memory.
     explicit HostMemory(const std::byte *borrowed) : data_(const_cast<std::byte *>(borrowed)) {}
 
     [[nodiscard]] std::byte *const &data() const
@@ -63,6 +63,10 @@ public:
     {
         return std::make_unique<HostMemory>(host.data());
     }
+
+    std::unique_ptr<Memory> share(std::byte *host) override { return std::make_unique<HostMemory>(host); }
+
+    std::byte *host_address(const Memory &memory) override { return address_of(memory); }
 
     void upload(Memory &to, std::span<const std::byte> from) override
     {

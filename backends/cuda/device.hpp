@@ -29,7 +29,7 @@ template <class Release> void release_on(int device, Release release) noexcept
     try {
         const CurrentDevice current(device);
         release();
-    } catch (const std::exception &) { // the device is lost, and the object with it
+    } catch (const std::exception &) { // NOLINT(bugprone-empty-catch): the device is lost, and the object with it
     }
 }
 

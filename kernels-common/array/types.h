@@ -11,3 +11,22 @@ typedef struct {
     real mean_square; /* of the elements divided by the greatest magnitude; NaN if any element is not finite */
 } value_extent;
 TF_LAYOUT(value_extent, 0, 3, 0);
+
+typedef struct {
+    real re, im;
+} complex_number;
+TF_LAYOUT(complex_number, 0, 2, 0);
+
+/* A position or a size. Consecutive elements differ in x. */
+typedef struct {
+    tf_index x, y, z;
+} index3;
+TF_LAYOUT(index3, 3, 0, 0);
+
+/* Where a box lies in a buffer: its first element, and the distances between its rows and between its planes. */
+typedef struct {
+    tf_index first, row, plane;
+} box_layout;
+TF_LAYOUT(box_layout, 3, 0, 0);
+
+enum { TRANSPOSE_SIDE = 32, CONVERT_SPAN = 4096 };

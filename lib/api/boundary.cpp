@@ -69,7 +69,7 @@ trifid_status run_guarded(trifid_error *error, void (*body)(void *, Warnings &),
             fail(report, TRIFID_ERROR_DEVICE, failure, "; try another device");
     } catch (const std::bad_alloc &) {
         report.code = TRIFID_ERROR_MEMORY;
-        copy_text(report.message, "the host is out of memory; select fewer lines, or make the grid smaller");
+        copy_text(report.message, "the host is out of memory; make the problem smaller");
     } catch (const std::exception &failure) {
         fail(report, TRIFID_ERROR_INTERNAL, failure, "; this is a fault in Trifid, so please report it");
     } catch (...) {

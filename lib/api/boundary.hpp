@@ -7,6 +7,7 @@
 
 #include "io/output.hpp"
 #include "runtime/error.hpp"
+#include "runtime/text.hpp"
 
 namespace trifid::api {
 
@@ -56,6 +57,16 @@ Struct read_sized(const Struct *from, Struct defaults, std::size_t first_release
     check_size(from, required(from, name).size, first_release, sizeof defaults, name);
     std::memcpy(&defaults, from, std::min(from->size, sizeof defaults));
     return defaults;
+}
+
+/// Reads an enum as the integer that a C caller may have stored in it.
+template <class Enum> void check_enum(const Enum &value, Enum last, const char *name)
+{
+    unsigned number = 0;
+    static_assert(sizeof number == sizeof value);
+    std::memcpy(&number, &value, sizeof number);
+    if (number > static_cast<unsigned>(last))
+        throw Error(TRIFID_ERROR_ARGUMENT, text(number, " is not a ", name, "; use one of its constants"));
 }
 
 Sink callback_sink(trifid_write_fn write, void *user);

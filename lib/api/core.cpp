@@ -28,6 +28,11 @@ const char *trifid_version()
     return PACKAGE_VERSION;
 }
 
+void trifid_report_destroy(trifid_report *report)
+{
+    delete static_cast<trifid::api::ReportView *>(report);
+}
+
 const trifid_stage *trifid_report_stage(const trifid_report *report, size_t index)
 {
     using namespace trifid::api;

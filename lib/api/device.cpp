@@ -81,6 +81,13 @@ const trifid_device_info *trifid_device_describe(const trifid_device *device)
     return device != nullptr ? device->view.info() : nullptr;
 }
 
+trifid_comparison::trifid_comparison(std::span<const DeviceResult> results, double tolerance)
+{
+    for (const auto &[report, setup_seconds, worst] : results)
+        rows.push_back({&reports.emplace_back(report), setup_seconds, results[0].report.seconds / report.seconds,
+                        worst.size, worst.index, worst.value, worst.reference, worst.size <= tolerance ? 1 : 0});
+}
+
 const trifid_comparison_row *trifid_comparison_device(const trifid_comparison *comparison, size_t index)
 {
     return comparison != nullptr ? element_or_null(comparison->rows, index) : nullptr;

@@ -1,6 +1,7 @@
 // What the C API's opaque handles hold.
 #pragma once
 
+#include "runtime/comparison.hpp"
 #include "spectrum/plan.hpp"
 
 namespace trifid::api {
@@ -57,6 +58,7 @@ struct trifid_spectrum {
 };
 
 struct trifid_comparison {
+    trifid_comparison(std::span<const trifid::DeviceResult> results, double tolerance);
     std::list<trifid::api::ReportView> reports;
     std::vector<trifid_comparison_row> rows;
 };

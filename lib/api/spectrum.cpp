@@ -1,7 +1,6 @@
 // C entry points for <trifid/spectrum.h>.
 #include "api/boundary.hpp"
 #include "api/handles.hpp"
-#include "runtime/text.hpp"
 #include "spectrum/comparison.hpp"
 
 using namespace trifid;
@@ -22,16 +21,6 @@ namespace {
 constexpr trifid_spectrum_options default_options = {
     0, 0, 0, 0, 1e-3, TRIFID_METHOD_AUTO, TRIFID_SAMPLING_POINT, nullptr, nullptr};
 constexpr trifid_conditions default_conditions = {0, 296, 1, 1};
-
-/// Reads an enum as the integer that a C caller may have stored in it.
-template <class Enum> void check_enum(const Enum &value, Enum last, const char *name)
-{
-    unsigned number = 0;
-    static_assert(sizeof number == sizeof value);
-    std::memcpy(&number, &value, sizeof number);
-    if (number > static_cast<unsigned>(last))
-        throw Error(TRIFID_ERROR_ARGUMENT, text(number, " is not a ", name, "; use one of its constants"));
-}
 
 std::pair<SpectrumOptions, Progress> read_options(const trifid_spectrum_options *options)
 {
@@ -190,13 +179,7 @@ trifid_status trifid_spectrum_compare(const char *const *devices, size_t device_
         const std::span names(device_count > 0 ? &required(devices, "devices") : nullptr, device_count);
         Comparison found = compare_spectra(choose_devices(names), required(lines, "lines").absorber, wanted, gases,
                                            progress, warnings);
-        auto made = std::make_unique<trifid_comparison>();
-        for (const DeviceResult &result : found.results)
-            made->rows.push_back({&made->reports.emplace_back(result.report), result.setup_seconds,
-                                  found.results[0].report.seconds / result.report.seconds, result.difference.size,
-                                  result.difference.index, result.value,
-                                  found.reference.storage[result.difference.index],
-                                  result.difference.size <= wanted.tolerance ? 1 : 0});
+        auto made = std::make_unique<trifid_comparison>(found.results, wanted.tolerance);
         if (reference != nullptr) *reference = std::make_unique<trifid_spectrum>(std::move(found.reference)).release();
         return made;
     });

@@ -1,10 +1,8 @@
 // Writes a table as a FITS binary table. CFITSIO builds it in memory, so it never interprets a file name.
-#include <fitsio.h>
-
 #include <cstdlib>
-#include <mutex>
 #include <utility>
 
+#include "io/cfitsio.hpp"
 #include "io/table.hpp"
 #include "runtime/error.hpp"
 #include "runtime/text.hpp"
@@ -13,7 +11,6 @@ namespace trifid {
 namespace {
 
 constexpr std::size_t most_columns = 999;
-constexpr std::size_t fits_block = 2880;
 
 /// A CFITSIO call does nothing once `status` is set, so one check at the end covers them all.
 class MemoryFits {
@@ -43,11 +40,8 @@ public:
     void check() const
     {
         if (status == 0) return;
-        char reason[FLEN_STATUS];
-        fits_get_errstatus(status, reason);
-        fits_clear_errmsg();
         throw Error(status == MEMORY_ALLOCATION ? TRIFID_ERROR_MEMORY : TRIFID_ERROR_FILE,
-                    text("CFITSIO could not build the table: ", reason, "; write it as npy instead"));
+                    text("CFITSIO could not build the table: ", take_fits_error(status), "; write it as npy instead"));
     }
 
     fitsfile *file = nullptr;
@@ -71,8 +65,7 @@ void write_fits(const Table &table, const Sink &sink)
         forms.push_back(const_cast<char *>("1D"));
         units.push_back(const_cast<char *>(column.unit.c_str()));
     }
-    static std::mutex mutex; // CFITSIO is reentrant only if it was built so
-    const std::lock_guard lock(mutex);
+    const auto lock = lock_cfitsio();
     const auto rows = static_cast<LONGLONG>(table.columns[0].values.size());
     MemoryFits fits(fits_block * 1024);
     fits.check();

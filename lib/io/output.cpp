@@ -33,18 +33,24 @@ fs::path target_of(const std::string &path)
     return error ? fs::path(path) : target;
 }
 
-void write_through(const Descriptor &file, const std::string &path, const std::function<void(const Sink &)> &write)
+void write_through(const Descriptor &file, const std::string &path,
+                   const std::function<void(const PlacedSink &)> &write)
 {
-    write([&](std::string_view bytes) {
-        while (!bytes.empty()) {
-            const ssize_t count = ::write(file.number(), bytes.data(), bytes.size());
-            if (count < 0 && errno != EINTR) refuse(path, errno);
-            if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
-        }
+    std::uint64_t position = 0;
+    write([&](std::uint64_t offset, std::string_view bytes) {
+        if (offset != position && lseek(file.number(), static_cast<off_t>(offset), SEEK_SET) < 0) refuse(path, errno);
+        position = offset + bytes.size();
+        if (!file.write(bytes)) refuse(path, errno);
     });
 }
 
 } // namespace
+
+bool same_file(const std::string &a, const std::string &b)
+{
+    std::error_code error;
+    return fs::equivalent(a, b, error) || target_of(a) == target_of(b);
+}
 
 void check_writable(const std::string &path)
 {
@@ -61,6 +67,14 @@ void check_writable(const std::string &path)
 }
 
 void save_file(const std::string &path, const std::function<void(const Sink &)> &write)
+{
+    save_file_in_parts(path, [&](const PlacedSink &sink) {
+        std::uint64_t written = 0;
+        write([&](std::string_view bytes) { sink(std::exchange(written, written + bytes.size()), bytes); });
+    });
+}
+
+void save_file_in_parts(const std::string &path, const std::function<void(const PlacedSink &)> &write)
 {
     check_writable(path);
     struct stat existing {};

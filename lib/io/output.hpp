@@ -1,6 +1,7 @@
 // Where output goes: to a callback, or to a file that appears whole or not at all.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -10,11 +11,18 @@ namespace trifid {
 /// Takes the next bytes, or throws.
 using Sink = std::function<void(std::string_view)>;
 
+/// Takes the bytes that belong at an offset, or throws. A pipe takes them only in order.
+using PlacedSink = std::function<void(std::uint64_t, std::string_view)>;
+
+/// Whether two paths lead to one file, or would if it existed.
+bool same_file(const std::string &a, const std::string &b);
+
 /// Throws unless a file could be written at `path`.
 void check_writable(const std::string &path);
 
 /// Writes under a temporary name and renames, so that a failure leaves an existing file whole. A device or a pipe is
 /// written in place.
 void save_file(const std::string &path, const std::function<void(const Sink &)> &write);
+void save_file_in_parts(const std::string &path, const std::function<void(const PlacedSink &)> &write);
 
 } // namespace trifid

@@ -99,6 +99,7 @@ void write_example_co(const Sink &sink)
 {
     std::vector<std::pair<double, std::string>> records;
     for (const Variant &variant : variants) {
+        // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the built-in table has each variant
         const Species species = find_species(carbon_monoxide, variant.isotopologue).value();
         const double sum = built_in_partition(species).at(physics::reference_temperature, species_name(species));
         for (int v = 0; v < bands; v++)

@@ -77,6 +77,11 @@ std::shared_ptr<Device> open_device(const char *name, Warnings &warnings)
     }
 }
 
+std::shared_ptr<Device> open_host()
+{
+    return std::make_shared<Device>(choose_device("cpu"));
+}
+
 std::shared_ptr<Device> open_device_for(double cpu_seconds, Warnings &warnings)
 {
     return open_device(requested_device(nullptr) == "auto" && cpu_seconds < gpu_start_seconds ? "cpu" : nullptr,

@@ -38,7 +38,7 @@ public:
     std::unique_ptr<Memory> allocate(std::size_t bytes);
     std::unique_ptr<Memory> mirror(std::span<const std::byte> host);
 
-    /// Each argument is a DeviceArray, or a value of exactly the parameter's type.
+    /// Each argument is a DeviceArray, a Memory, or a value of exactly the parameter's type.
     template <class Real, class... Value> void launch(Kernel kernel, Groups groups, int items, const Value &...values)
     {
         if (groups.x == 0 || groups.y == 0 || groups.z == 0) return;
@@ -64,6 +64,8 @@ private:
     {
         if constexpr (std::is_trivially_copyable_v<Value>)
             return {nullptr, &value, sizeof value};
+        else if constexpr (std::is_same_v<Value, Memory>)
+            return {&value, nullptr, 0};
         else
             return {&value.memory(), nullptr, 0};
     }
@@ -79,6 +81,9 @@ private:
 
 /// Opens what requested_device makes of `name`. Only "auto" passes over a GPU that cannot be opened.
 std::shared_ptr<Device> open_device(const char *name, Warnings &warnings);
+
+/// The device whose memory is the host's. Opening it starts no driver.
+std::shared_ptr<Device> open_host();
 
 /// For one-call forms, with no device given: "auto" means the CPU if that would finish before a GPU had started.
 std::shared_ptr<Device> open_device_for(double cpu_seconds, Warnings &warnings);

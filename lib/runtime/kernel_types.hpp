@@ -8,12 +8,14 @@ namespace trifid {
 struct Float32 {
     using real = float;
 #include "array/types.h"
+#include "convolve/types.h"
 #include "spectrum/types.h"
 };
 
 struct Float64 {
     using real = double;
 #include "array/types.h"
+#include "convolve/types.h"
 #include "spectrum/types.h"
 };
 

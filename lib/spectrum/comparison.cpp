@@ -7,14 +7,14 @@ namespace trifid {
 
 Difference worst_difference(const Spectrum &spectrum, const Spectrum &reference)
 {
-    Difference worst;
+    Difference worst = {0, 0, spectrum.storage[0], reference.storage[0]};
     for (std::size_t condition = 0; condition < reference.conditions.size(); condition++) {
         const std::span<const double> values = spectrum.values(condition), expected = reference.values(condition);
         const double floor = contract_floor * std::ranges::max(expected);
         for (std::size_t at = 0; at < values.size(); at++) {
             const double size =
                 values[at] == expected[at] ? 0 : std::abs(values[at] - expected[at]) / (expected[at] + floor);
-            if (size > worst.size) worst = {size, condition * values.size() + at};
+            if (size > worst.size) worst = {size, condition * values.size() + at, values[at], expected[at]};
         }
     }
     return worst;
@@ -23,8 +23,7 @@ Difference worst_difference(const Spectrum &spectrum, const Spectrum &reference)
 Comparison compare_spectra(std::span<const DeviceEntry> devices, const Absorber &absorber, SpectrumOptions options,
                            std::span<const Conditions> conditions, const Progress &progress, Warnings &warnings)
 {
-    if (devices.size() < 2)
-        warnings.add("there is only one device, so nothing is compared; install a GPU driver or PoCL, or name two");
+    check_comparable(devices, warnings);
     Comparison comparison;
     const std::size_t runs = 2 * devices.size();
     for (std::size_t k = 0; k < devices.size(); k++) {
@@ -34,8 +33,8 @@ Comparison compare_spectra(std::span<const DeviceEntry> devices, const Absorber 
         plan.run(conditions, progress.share(2 * k, runs), warnings);
         const std::chrono::duration<double> setup = std::chrono::steady_clock::now() - start;
         Spectrum spectrum = plan.run(conditions, progress.share(2 * k + 1, runs), warnings);
-        const Difference difference = k > 0 ? worst_difference(spectrum, comparison.reference) : Difference{};
-        comparison.results.push_back({spectrum.report, setup.count(), difference, spectrum.storage[difference.index]});
+        comparison.results.push_back(
+            {spectrum.report, setup.count(), worst_difference(spectrum, k > 0 ? comparison.reference : spectrum)});
         if (k > 0) continue;
         options.step = spectrum.options.step; // rounding must not give the next device another grid
         comparison.reference = std::move(spectrum);

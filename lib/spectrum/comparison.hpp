@@ -1,24 +1,14 @@
 // Computes one spectrum on several devices, and sets each against the first.
 #pragma once
 
+#include "runtime/comparison.hpp"
 #include "spectrum/plan.hpp"
 
 namespace trifid {
 
-struct Difference {
-    double size = 0; ///< |value - reference| / (reference + contract_floor * the reference's peak at that condition)
-    std::size_t index = 0;
-};
-
-/// The worst, between spectra on one grid.
+/// The worst, between spectra on one grid, of |value - reference| / (reference + contract_floor * the reference's peak
+/// at that condition).
 Difference worst_difference(const Spectrum &spectrum, const Spectrum &reference);
-
-struct DeviceResult {
-    Report report; ///< of a second run
-    double setup_seconds;
-    Difference difference;
-    double value; ///< where the difference is
-};
 
 struct Comparison {
     Spectrum reference;

@@ -1,8 +1,8 @@
 // Runs the matrix method on a device: spread, transform, shape, transform back, correct the wings, sample.
 #pragma once
 
+#include "array/extents.hpp"
 #include "spectrum/device_grid.hpp"
-#include "spectrum/extents.hpp"
 #include "spectrum/line_state.hpp"
 #include "spectrum/planner.hpp"
 

@@ -197,7 +197,8 @@ template <class Types> bool Pipeline<Types>::run(const Request &request, std::sp
     warn_of_coarse_step(request, outline);
     if (!grid_ || grid_->grid != request.grid) {
         request.watch.upload();
-        grid_.emplace(device_, request.grid);
+        grid_.reset();
+        grid_ = std::make_unique<DeviceGrid<Types>>(device_, request.grid);
         request.watch.stage("plan");
     }
     const Measured measured = compute(request, task, outline);

@@ -46,7 +46,7 @@ private:
 
     Device &device_;
     LineState<Types> lines_;
-    std::optional<DeviceGrid<Types>> grid_;
+    std::unique_ptr<DeviceGrid<Types>> grid_;
     std::optional<MatrixMethod<Types>> matrix_;
     DeviceArray<DeviceSpan> spans_;
     ExtentFinder<Types> extents_;

@@ -13,7 +13,7 @@ Outcome Program::trifid(const std::string &arguments, const std::string &prefix)
     const std::string command = "cd '" + scratch.path() + "' && unset TRIFID_DEVICE && { " + prefix +
                                 " \"$TRIFID_PROGRAM\" " + arguments + "; } >'" + streams.path("out") + "' 2>'" +
                                 streams.path("err") + "'";
-    const int status = std::system(command.c_str()); // NOLINT(cert-env33-c): the tests' own words
+    const int status = std::system(command.c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, support::read_file(streams.path("out")),
             support::read_file(streams.path("err"))};
 }

@@ -61,7 +61,9 @@ const Allocation *allocation_holding(const void *address, std::size_t bytes)
 template <class Body> cudaError_t call(Body body, cudaError_t failure = cudaErrorUnknown)
 {
     const std::lock_guard lock(state().mutex);
-    if (state().calls_before_failure >= 0 && state().calls_before_failure-- == 0) return failure;
+    const bool doomed = state().calls_before_failure == 0;
+    if (state().calls_before_failure >= 0) state().calls_before_failure--;
+    if (doomed) return failure;
     return body();
 }
 

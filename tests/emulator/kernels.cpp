@@ -13,6 +13,7 @@
 #define __syncthreads emulator::barrier
 #define __int_as_float std::bit_cast<float>
 #define __longlong_as_double std::bit_cast<double>
+#define __ffs __builtin_ffs
 #define TF_CUDA_SPELLING
 using std::rint;
 

@@ -78,6 +78,8 @@ typedef struct trifid_stage {
 
 /* NULL when index is past the end. */
 TRIFID_API const trifid_stage *trifid_report_stage(const trifid_report *report, size_t index);
+/* Only for a report that a call hands over, and not one that belongs to a handle. */
+TRIFID_API void trifid_report_destroy(trifid_report *report);
 
 #ifdef __cplusplus
 }

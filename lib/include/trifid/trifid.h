@@ -2,6 +2,8 @@
 #ifndef TRIFID_TRIFID_H
 #define TRIFID_TRIFID_H
 
+#include <trifid/array.h>
+#include <trifid/convolve.h>
 #include <trifid/core.h>
 #include <trifid/device.h>
 #include <trifid/lines.h>

@@ -197,6 +197,131 @@ private:
     Spectrum reference_;
 };
 
+/// Describes a C array, which it does not own.
+struct View : trifid_view {
+    View(const void *first, trifid_type element, const std::vector<int64_t> &lengths) : trifid_view()
+    {
+        trifid_view_init(this, sizeof(trifid_view), first, element, static_cast<int>(lengths.size()), lengths.data());
+    }
+    View(const float *first, const std::vector<int64_t> &lengths) : View(first, TRIFID_TYPE_FLOAT32, lengths) {}
+    View(const double *first, const std::vector<int64_t> &lengths) : View(first, TRIFID_TYPE_FLOAT64, lengths) {}
+};
+
+class Fits : public Handle<trifid_fits, trifid_fits_destroy> {
+public:
+    explicit Fits(const std::string &path, const std::string &hdu = "")
+    {
+        create(trifid_fits_open, path.c_str(), hdu.c_str());
+    }
+    [[nodiscard]] const trifid_view &view() const { return *trifid_fits_view(get()); }
+};
+
+/// With no device, it is in the host's memory.
+class Array : public Handle<trifid_array, trifid_array_destroy> {
+public:
+    Array(trifid_type type, const std::vector<int64_t> &shape, const Device &device = Device())
+    {
+        create(trifid_array_create, device.get(), type, static_cast<int>(shape.size()), shape.data());
+    }
+    explicit Array(const trifid_view &from, const Device &device = Device(), trifid_type type = TRIFID_TYPE_AUTO)
+    {
+        create(trifid_array_from_view, device.get(), &from, type);
+    }
+    explicit Array(const Fits &from, const Device &device = Device(), trifid_type type = TRIFID_TYPE_AUTO)
+    {
+        create(trifid_array_from_fits, device.get(), from.get(), type);
+    }
+    /// Calls a C function that makes an array, such as trifid_profile_create, with its first arguments.
+    template <class Function, class... Argument> static Array made_by(Function function, Argument... arguments)
+    {
+        Array array;
+        array.create(function, arguments...);
+        return array;
+    }
+
+    [[nodiscard]] const trifid_view &view() const { return *trifid_array_view(get()); }
+    void upload(const trifid_view &from) { call(trifid_array_upload, get(), &from); }
+    void download(const trifid_view &to) const { call(trifid_array_download, get(), &to); }
+    void save_fits(const std::string &path, const std::string &history = "") const
+    {
+        call(trifid_array_save_fits, get(), path.c_str(), history.c_str());
+    }
+
+private:
+    Array() = default;
+};
+
+struct ConvolveOptions : trifid_convolve_options {
+    ConvolveOptions() : trifid_convolve_options()
+    {
+        trifid_convolve_options_init(this, sizeof(trifid_convolve_options));
+    }
+};
+
+struct ConvolveOutput : trifid_convolve_output {
+    explicit ConvolveOutput(const char *fits_path) : trifid_convolve_output()
+    {
+        trifid_convolve_output_init(this, sizeof(trifid_convolve_output));
+        path = fits_path;
+    }
+};
+
+/// How a call that returns no handle of its own went.
+class Outcome : public Handle<trifid_report, trifid_report_destroy> {
+public:
+    template <class Function, class... Argument> explicit Outcome(Function function, Argument... arguments)
+    {
+        create(function, arguments...);
+    }
+    [[nodiscard]] const trifid_report &report() const { return *get(); }
+};
+
+inline Outcome convolve(const trifid_view &image, const trifid_view &kernel, const trifid_view &out,
+                        const ConvolveOptions &options = ConvolveOptions(), const Device &device = Device(),
+                        const trifid_view *mask = nullptr)
+{
+    return Outcome(trifid_convolve, device.get(), &image, &kernel, mask, &options, &out);
+}
+
+inline Outcome convolve(const Fits &image, const trifid_view &kernel, const ConvolveOutput &output,
+                        const ConvolveOptions &options = ConvolveOptions(), const Device &device = Device(),
+                        const Fits *mask = nullptr)
+{
+    return Outcome(trifid_convolve_fits, device.get(), image.get(), &kernel, mask != nullptr ? mask->get() : nullptr,
+                   &options, &output);
+}
+
+class ConvolvePlan : public Handle<trifid_convolve_plan, trifid_convolve_plan_destroy> {
+public:
+    ConvolvePlan(const trifid_view &frame, const trifid_view &kernel,
+                 const ConvolveOptions &options = ConvolveOptions(), const Device &device = Device())
+    {
+        create(trifid_convolve_plan_create, device.get(), &frame, &kernel, &options);
+    }
+
+    Outcome run(const Array &image, Array &out, const Array *mask = nullptr)
+    {
+        return Outcome(trifid_convolve_plan_run, get(), image.get(), mask != nullptr ? mask->get() : nullptr,
+                       out.get());
+    }
+    Outcome run(const trifid_view &image, const trifid_view &out, const trifid_view *mask = nullptr)
+    {
+        return Outcome(trifid_convolve_plan_run_view, get(), &image, mask, &out);
+    }
+};
+
+class ConvolveComparison : public Handle<trifid_comparison, trifid_comparison_destroy> {
+public:
+    ConvolveComparison(const std::vector<std::string> &devices, const trifid_view &image, const trifid_view &kernel,
+                       const ConvolveOptions &options = ConvolveOptions(), const trifid_view *mask = nullptr)
+    {
+        create(trifid_convolve_compare, detail::c_strings(devices).data(), devices.size(), &image, &kernel, mask,
+               &options);
+    }
+
+    [[nodiscard]] std::vector<trifid_comparison_row> rows() const { return collect(trifid_comparison_device, get()); }
+};
+
 } // namespace v1
 } // namespace trifid
 

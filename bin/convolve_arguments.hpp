@@ -1,0 +1,39 @@
+// The arguments that say which convolution is wanted, shared by `convolve` and `compare convolve`.
+#pragma once
+
+#include <trifid/trifid.hpp>
+
+#include "bin/command.hpp"
+
+namespace cli {
+
+class ConvolveArguments {
+public:
+    void declare(Command &command);
+
+    [[nodiscard]] trifid::ConvolveOptions options() const;
+    /// Every file that will be read, the image first.
+    [[nodiscard]] std::vector<std::string> inputs() const;
+    /// The kernel as it was named.
+    [[nodiscard]] std::string kernel_name() const;
+    void limit_threads() const;
+
+    [[nodiscard]] trifid::Fits open_image() const;
+    /// Null if there is none.
+    [[nodiscard]] std::unique_ptr<trifid::Fits> open_mask() const;
+    /// Only the image's shape is read.
+    [[nodiscard]] trifid::Array kernel(const trifid_view &image) const;
+
+private:
+    [[nodiscard]] bool kernel_is_built_in() const;
+    [[nodiscard]] trifid_convolve_method method() const;
+
+    std::string image_, hdu_, kernel_, kernel_hdu_, kernel_axes_, axis_, mask_, mask_hdu_,
+        like_ = "gnuastro", boundary_, blanks_, fill_value_, infinity_, domain_ = "auto", method_ = "auto",
+        type_ = "auto", threads_;
+    std::vector<std::string> channels_;
+    bool no_edge_correction_ = false, no_flip_ = false, no_norm_ = false, convolve_blanks_ = false,
+         keep_blanks_ = false, over_channels_ = false;
+};
+
+} // namespace cli

@@ -1,0 +1,168 @@
+// C entry points for <trifid/array.h>.
+#include "api/array.hpp"
+
+#include <bit>
+
+#include "api/boundary.hpp"
+#include "api/handles.hpp"
+#include "array/example_field.hpp"
+#include "array/fits.hpp"
+
+using namespace trifid;
+using namespace trifid::api;
+
+namespace {
+
+Shape read_shape(int rank, const std::int64_t *shape, const char *name)
+{
+    if (rank < 1 || rank > TRIFID_MAX_RANK)
+        throw Error(TRIFID_ERROR_ARGUMENT,
+                    text(name, " has ", rank, " axes; give it from 1 to ", int{TRIFID_MAX_RANK}));
+    Shape read(&required(shape, "shape"), shape + rank);
+    check_shape(read, name);
+    return read;
+}
+
+trifid_type read_type(const trifid_type &type)
+{
+    check_enum(type, TRIFID_TYPE_UINT64, "trifid_type");
+    return type;
+}
+
+trifid_view public_view(const void *data, trifid_type type, const Shape &shape)
+{
+    trifid_view view;
+    trifid_view_init(&view, sizeof view, data, type, static_cast<int>(shape.size()), shape.data());
+    return view;
+}
+
+std::shared_ptr<Device> device_or_host(const trifid_device *device)
+{
+    return device != nullptr ? device->device : open_host();
+}
+
+} // namespace
+
+View api::read_layout(const trifid_view *view, const char *name)
+{
+    const auto given = read_sized(view, trifid_view{}, TRIFID_END_OF(trifid_view, strides), name);
+    check_enum(given.byte_order, TRIFID_BYTE_ORDER_BIG, "trifid_byte_order");
+    View read = dense_view(given.data, read_type(given.type), read_shape(given.rank, given.shape, name));
+    read.strides.assign(given.strides, given.strides + given.rank);
+    read.swapped = given.byte_order ==
+                   (std::endian::native == std::endian::big ? TRIFID_BYTE_ORDER_LITTLE : TRIFID_BYTE_ORDER_BIG);
+    return read;
+}
+
+View api::read_view(const trifid_view *view, const char *name)
+{
+    View read = read_layout(view, name);
+    if (read.data == nullptr)
+        throw Error(TRIFID_ERROR_ARGUMENT, text("the data of ", name, " is NULL; point it at the host's memory"));
+    return read;
+}
+
+trifid_array::trifid_array(Array made)
+    : array(std::move(made)), view(public_view(array.view().data, array.type(), array.shape()))
+{
+}
+
+trifid_fits::trifid_fits(const std::string &path, const std::string &hdu)
+    : image(path, hdu), view(public_view(nullptr, natural_type(image), image.shape()))
+{
+    check_shape(image.shape(), image.label().c_str());
+}
+
+void trifid_view_init(trifid_view *view, size_t size, const void *data, trifid_type type, int rank,
+                      const int64_t *shape)
+{
+    trifid_view made = {0, const_cast<void *>(data), type, TRIFID_BYTE_ORDER_NATIVE, rank, {}, {}};
+    // What makes no sense here is refused by the call that gets the view.
+    guarded(nullptr, [&](Warnings &) {
+        if (shape != nullptr && rank > 0 && rank <= TRIFID_MAX_RANK) std::copy_n(shape, rank, made.shape);
+        std::ranges::copy(dense_view(data, read_type(type), read_shape(rank, shape, "")).strides, made.strides);
+    });
+    initialise(view, size, made);
+}
+
+trifid_status trifid_array_create(trifid_device *device, trifid_type type, int rank, const int64_t *shape,
+                                  trifid_array **array, trifid_error *error)
+{
+    return create(array, error, [&](Warnings &) {
+        Array made(device_or_host(device), read_type(type), read_shape(rank, shape, "the array"));
+        made.fill_zero();
+        return std::make_unique<trifid_array>(std::move(made));
+    });
+}
+
+trifid_status trifid_array_from_view(trifid_device *device, const trifid_view *view, trifid_type type,
+                                     trifid_array **array, trifid_error *error)
+{
+    return create(array, error, [&](Warnings &) {
+        const View from = read_view(view, "the view");
+        Array made(device_or_host(device), read_type(type) != TRIFID_TYPE_AUTO ? type : from.type, from.shape);
+        made.upload(from);
+        return std::make_unique<trifid_array>(std::move(made));
+    });
+}
+
+trifid_status trifid_array_upload(trifid_array *array, const trifid_view *from, trifid_error *error)
+{
+    return guarded(error, [&](Warnings &) { required(array, "array").array.upload(read_view(from, "the view")); });
+}
+
+trifid_status trifid_array_download(const trifid_array *array, const trifid_view *to, trifid_error *error)
+{
+    return guarded(error, [&](Warnings &) { required(array, "array").array.download(read_view(to, "the view")); });
+}
+
+const trifid_view *trifid_array_view(const trifid_array *array)
+{
+    return array != nullptr ? &array->view : nullptr;
+}
+
+void trifid_array_destroy(trifid_array *array)
+{
+    delete array;
+}
+
+trifid_status trifid_fits_open(const char *path, const char *hdu, trifid_fits **fits, trifid_error *error)
+{
+    return create(fits, error, [&](Warnings &) {
+        return std::make_unique<trifid_fits>(&required(path, "path"), hdu != nullptr ? hdu : "");
+    });
+}
+
+const trifid_view *trifid_fits_view(const trifid_fits *fits)
+{
+    return fits != nullptr ? &fits->view : nullptr;
+}
+
+void trifid_fits_destroy(trifid_fits *fits)
+{
+    delete fits;
+}
+
+trifid_status trifid_array_from_fits(trifid_device *device, trifid_fits *fits, trifid_type type, trifid_array **array,
+                                     trifid_error *error)
+{
+    return create(array, error, [&](Warnings &) {
+        return std::make_unique<trifid_array>(
+            load_fits(device_or_host(device), required(fits, "fits").image, read_type(type)));
+    });
+}
+
+trifid_status trifid_array_save_fits(const trifid_array *array, const char *path, const char *history,
+                                     trifid_error *error)
+{
+    return guarded(error, [&](Warnings &) {
+        save_fits(required(array, "array").array, &required(path, "path"), {history != nullptr ? history : ""});
+    });
+}
+
+trifid_status trifid_example_field(int64_t width, int64_t height, uint64_t seed, trifid_array **array,
+                                   trifid_error *error)
+{
+    return create(array, error,
+                  [&](Warnings &) { return std::make_unique<trifid_array>(example_field(width, height, seed)); });
+}

@@ -1,0 +1,203 @@
+// C entry points for <trifid/convolve.h>.
+#include "api/array.hpp"
+#include "api/boundary.hpp"
+#include "api/handles.hpp"
+#include "array/fits.hpp"
+#include "convolve/comparison.hpp"
+#include "convolve/file.hpp"
+#include "convolve/matching.hpp"
+#include "convolve/profiles.hpp"
+
+using namespace trifid;
+using namespace trifid::api;
+
+struct trifid_convolve_plan {
+    trifid_convolve_plan(std::shared_ptr<Device> device, ConvolveProblem problem, Progress callback)
+        : plan(std::move(device), std::move(problem)), progress(callback)
+    {
+    }
+    ConvolvePlan plan;
+    Progress progress;
+};
+
+namespace {
+
+constexpr std::uint64_t default_memory_limit = std::uint64_t{512} << 20;
+
+/// `widest` is the type that decides the precision, if the caller has not.
+std::pair<ConvolveProblem, Progress> read_problem(const Shape &shape, trifid_type widest, const trifid_view *kernel,
+                                                  const trifid_convolve_options *options, Warnings &warnings)
+{
+    trifid_convolve_options given{};
+    if (options != nullptr)
+        given = read_sized(options, given, TRIFID_END_OF(trifid_convolve_options, progress_user),
+                           "trifid_convolve_options");
+    check_enum(given.boundary, TRIFID_BOUNDARY_MIRROR, "trifid_boundary");
+    check_enum(given.blanks, TRIFID_BLANKS_PROPAGATE, "trifid_blanks");
+    check_enum(given.method, TRIFID_CONVOLVE_FFT, "trifid_convolve_method");
+    check_enum(given.precision, TRIFID_TYPE_UINT64, "trifid_type");
+    std::ranges::replace(given.channels, 0, 1);
+    const ConvolveOptions read = {.boundary = given.boundary,
+                                  .blanks = given.blanks,
+                                  .fill_value = given.fill_value,
+                                  .keeps_blanks = given.convolve_blanks == 0,
+                                  .infinity_is_blank = given.infinity_is_data == 0,
+                                  .normalizes = given.no_normalize == 0,
+                                  .flips = given.no_flip == 0,
+                                  .axis = given.axis,
+                                  .channels = std::to_array(given.channels),
+                                  .method = given.method,
+                                  .precision = given.precision};
+    return {pose(shape, read_view(kernel, "the kernel"), settled(read, widest), warnings),
+            {given.progress, given.progress_user, "convolving"}};
+}
+
+/// A mask, which the caller need not give.
+class Mask {
+public:
+    explicit Mask(const trifid_view *mask) : view_(mask != nullptr ? read_view(mask, "the mask") : View{}) {}
+    [[nodiscard]] const View *get() const { return view_.data != nullptr ? &view_ : nullptr; }
+
+private:
+    View view_;
+};
+
+std::shared_ptr<Device> device_for_one_call(const trifid_device *device, const ConvolveProblem &problem,
+                                            Warnings &warnings)
+{
+    constexpr double transfer_seconds_a_pixel = 1e-9; // float32 both ways at 8 GB/s: an allowance, not a measurement
+    if (device != nullptr) return device->device;
+    return open_device_for(
+        estimate_cpu_seconds(problem) - transfer_seconds_a_pixel * static_cast<double>(volume(problem.size)), warnings);
+}
+
+/// Hands over the report that `work` returns, if the caller wants it.
+template <class Work> trifid_status reported(trifid_report **report, trifid_error *error, Work work)
+{
+    if (report != nullptr) *report = nullptr;
+    return guarded(error, [&](Warnings &warnings) {
+        Report made = work(warnings);
+        if (report != nullptr) *report = std::make_unique<ReportView>(std::move(made)).release();
+    });
+}
+
+} // namespace
+
+void trifid_convolve_options_init(trifid_convolve_options *options, size_t size)
+{
+    initialise(options, size, {});
+}
+
+void trifid_convolve_options_like_astropy(trifid_convolve_options *options)
+{
+    if (options == nullptr) return;
+    options->boundary = TRIFID_BOUNDARY_FILL;
+    options->convolve_blanks = options->infinity_is_data = 1;
+}
+
+void trifid_convolve_output_init(trifid_convolve_output *output, size_t size)
+{
+    initialise(output, size, {});
+}
+
+trifid_status trifid_convolve(trifid_device *device, const trifid_view *image, const trifid_view *kernel,
+                              const trifid_view *mask, const trifid_convolve_options *options, const trifid_view *out,
+                              trifid_report **report, trifid_error *error)
+{
+    return reported(report, error, [&](Warnings &warnings) {
+        const View from = read_view(image, "the image"), to = read_view(out, "the output");
+        auto [problem, progress] =
+            read_problem(from.shape, to.type == TRIFID_TYPE_FLOAT64 ? to.type : from.type, kernel, options, warnings);
+        const std::shared_ptr<Device> chosen = device_for_one_call(device, problem, warnings);
+        return ConvolvePlan(chosen, std::move(problem)).run(from, Mask(mask).get(), to, progress);
+    });
+}
+
+trifid_status trifid_convolve_plan_create(trifid_device *device, const trifid_view *frame, const trifid_view *kernel,
+                                          const trifid_convolve_options *options, trifid_convolve_plan **plan,
+                                          trifid_error *error)
+{
+    return create(plan, error, [&](Warnings &warnings) {
+        const View layout = read_layout(frame, "the frame");
+        auto [problem, progress] = read_problem(layout.shape, layout.type, kernel, options, warnings);
+        return std::make_unique<trifid_convolve_plan>(
+            device != nullptr ? device->device : open_device(nullptr, warnings), std::move(problem), progress);
+    });
+}
+
+trifid_status trifid_convolve_plan_run(trifid_convolve_plan *plan, const trifid_array *image, const trifid_array *mask,
+                                       trifid_array *out, trifid_report **report, trifid_error *error)
+{
+    return reported(report, error, [&](Warnings &) {
+        trifid_convolve_plan &handle = required(plan, "plan");
+        return handle.plan.run(required(image, "image").array, mask != nullptr ? &mask->array : nullptr,
+                               required(out, "out").array, handle.progress);
+    });
+}
+
+trifid_status trifid_convolve_plan_run_view(trifid_convolve_plan *plan, const trifid_view *image,
+                                            const trifid_view *mask, const trifid_view *out, trifid_report **report,
+                                            trifid_error *error)
+{
+    return reported(report, error, [&](Warnings &) {
+        trifid_convolve_plan &handle = required(plan, "plan");
+        return handle.plan.run(read_view(image, "the image"), Mask(mask).get(), read_view(out, "the output"),
+                               handle.progress);
+    });
+}
+
+void trifid_convolve_plan_destroy(trifid_convolve_plan *plan)
+{
+    delete plan;
+}
+
+trifid_status trifid_convolve_fits(trifid_device *device, trifid_fits *image, const trifid_view *kernel,
+                                   trifid_fits *mask, const trifid_convolve_options *options,
+                                   const trifid_convolve_output *output, trifid_report **report, trifid_error *error)
+{
+    return reported(report, error, [&](Warnings &warnings) {
+        const auto given =
+            read_sized(output, {}, TRIFID_END_OF(trifid_convolve_output, memory_limit_bytes), "trifid_convolve_output");
+        const FileOutput files = {&required(given.path, "the output's path"),
+                                  given.plot_path != nullptr ? given.plot_path : "",
+                                  given.history != nullptr ? given.history : "",
+                                  given.memory_limit_bytes != 0 ? given.memory_limit_bytes : default_memory_limit};
+        const FitsImage &from = required(image, "image").image, *masked = mask != nullptr ? &mask->image : nullptr;
+        check_outputs(from, masked, files);
+        auto [problem, progress] = read_problem(from.shape(), natural_type(from), kernel, options, warnings);
+        const std::shared_ptr<Device> chosen = device_for_one_call(device, problem, warnings);
+        ConvolvePlan plan(chosen, std::move(problem));
+        return convolve_file(plan, from, masked, files, progress, warnings);
+    });
+}
+
+trifid_status trifid_convolve_compare(const char *const *devices, size_t device_count, const trifid_view *image,
+                                      const trifid_view *kernel, const trifid_view *mask,
+                                      const trifid_convolve_options *options, trifid_comparison **comparison,
+                                      trifid_error *error)
+{
+    return create(comparison, error, [&](Warnings &warnings) {
+        const View from = read_view(image, "the image");
+        const auto [problem, progress] = read_problem(from.shape, from.type, kernel, options, warnings);
+        const std::span names(device_count > 0 ? &required(devices, "devices") : nullptr, device_count);
+        return std::make_unique<trifid_comparison>(
+            compare_convolutions(choose_devices(names), problem, from, Mask(mask).get(), progress, warnings),
+            problem.tolerance());
+    });
+}
+
+trifid_status trifid_profile_create(const char *description, int rank, trifid_array **kernel, trifid_error *error)
+{
+    return create(kernel, error, [&](Warnings &) {
+        return std::make_unique<trifid_array>(make_profile(&required(description, "description"), rank));
+    });
+}
+
+trifid_status trifid_profile_match(const trifid_view *blurry, const trifid_view *sharp, int radius,
+                                   double least_amplitude, trifid_array **kernel, trifid_error *error)
+{
+    return create(kernel, error, [&](Warnings &) {
+        return std::make_unique<trifid_array>(matching_kernel(
+            read_view(blurry, "the blurry image"), read_view(sharp, "the sharp image"), radius, least_amplitude));
+    });
+}

@@ -1,0 +1,36 @@
+// Moves arrays from and to FITS files.
+#pragma once
+
+#include "array/array.hpp"
+#include "io/fits_image.hpp"
+#include "io/output.hpp"
+
+namespace trifid {
+
+/// The type that holds all of the image's digits.
+trifid_type natural_type(const FitsImage &image);
+
+/// `type` is real, or AUTO for the natural one.
+Array load_fits(std::shared_ptr<Device> device, const FitsImage &image, trifid_type type);
+
+/// Writes an image's pixels in any order, between its header and its final padding.
+class FitsWriter {
+public:
+    /// `type` is real. The history begins with Trifid's version.
+    FitsWriter(const PlacedSink &sink, const FitsHeader &header, const Shape &shape, trifid_type type,
+               std::vector<std::string> history);
+
+    /// `count` pixels of `from_type`, from pixel `first` on.
+    void write(std::int64_t first, std::int64_t count, const std::byte *from, trifid_type from_type);
+    void finish();
+
+private:
+    const PlacedSink &sink_;
+    trifid_type type_;
+    std::uint64_t start_, end_;
+    std::vector<char> swapped_;
+};
+
+void save_fits(const Array &array, const std::string &path, const std::vector<std::string> &history);
+
+} // namespace trifid

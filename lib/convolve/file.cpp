@@ -1,0 +1,180 @@
+// Convolves a FITS image into another, a piece at a time, with reading, computing and writing overlapped.
+#include "convolve/file.hpp"
+
+#include <cmath>
+#include <future>
+
+#include "array/fits.hpp"
+#include "config.h"
+#include "convolve/pieces.hpp"
+#include "convolve/preview.hpp"
+#include "runtime/text.hpp"
+
+namespace trifid {
+namespace {
+
+constexpr std::int64_t buffers = 5; // two sources, two results and a mask
+
+BoxBudget piece_budget(const ConvolvePlan &plan, std::uint64_t memory_limit)
+{
+    constexpr std::int64_t pixels_a_read = 1 << 16; // what a system call costs, and a seek on a slow disk
+    const DeviceInfo &device = plan.device().info();
+    const std::uint64_t bytes =
+        std::min({memory_limit / buffers, device.memory_bytes / 8, device.largest_buffer_bytes});
+    return {std::max<std::int64_t>(2 * volume(plan.strategy().box), 1 << 20),
+            static_cast<std::int64_t>(bytes / element_bytes(plan.problem().options.precision)), pixels_a_read};
+}
+
+void warn_of_beam(const FitsImage &image, const ConvolveProblem &problem, Warnings &warnings)
+{
+    std::string unit = card_value(image.header().cards, "BUNIT");
+    if (unit.empty() && image.header().is_extension) unit = card_value(image.header().primary_cards, "BUNIT");
+    if (lower_case(unit).find("beam") != std::string::npos &&
+        problem.reach[0] * std::max<std::int64_t>(problem.reach[1], 1) > 1)
+        warnings.add(text(image.label(), " is in ", printable(unit),
+                          ", and smoothing widens the beam; multiply the result by the new beam's area over the old "
+                          "one's, and update BMAJ, BMIN and BPA"));
+}
+
+template <class Real> void blank_masked(Real *pixels, const Real *mask, std::int64_t count)
+{
+    for (std::int64_t at = 0; at < count; at++) pixels[at] = mask[at] != 0 ? NAN : pixels[at];
+}
+
+class Stream {
+public:
+    Stream(ConvolvePlan &plan, const FitsImage &image, const FitsImage *mask, std::uint64_t memory_limit)
+        : plan_(plan), image_(image), mask_(mask), type_(plan.problem().options.precision),
+          bytes_(element_bytes(type_)), pieces_(plan.problem(), plan.strategy().unit, piece_budget(plan, memory_limit)),
+          sources_{buffer(pieces_.most_read()), buffer(pieces_.count() > 1 ? pieces_.most_read() : 1)},
+          results_{buffer(pieces_.most_written()), buffer(pieces_.count() > 1 ? pieces_.most_written() : 1)},
+          masked_(buffer(mask != nullptr ? pieces_.most_read() : 1))
+    {
+    }
+
+    /// `preview` may be null.
+    void run(FitsWriter &writer, Preview *preview, const Progress &progress, Stopwatch &watch)
+    {
+        const auto start_reading = [&](std::int64_t index) {
+            return std::async(std::launch::async, [this, index] { return read(index); });
+        };
+        // A future waits when it is destroyed, so a failure here leaves no thread behind.
+        std::future<Piece> reading = start_reading(0);
+        std::future<void> writing;
+        for (std::int64_t index = 0; index < pieces_.count(); index++) {
+            watch.stage("wait to read");
+            const Piece piece = reading.get();
+            if (index + 1 < pieces_.count()) reading = start_reading(index + 1);
+            const View source = view(sources_[index % 2], piece.source_size()),
+                       result = view(results_[index % 2], piece.size());
+            plan_.run_piece(piece.axes(), source, nullptr, result, progress.share(index, pieces_.count()), watch);
+            if (preview != nullptr) {
+                watch.stage("plot");
+                show(*preview, Preview::Side::before, piece, piece.source_size(), source);
+                show(*preview, Preview::Side::after, piece, piece.size(), result);
+            }
+            watch.stage("wait to write");
+            if (writing.valid()) writing.get();
+            writing = std::async(std::launch::async, [this, &writer, piece, pixels = result.data] {
+                pieces_.for_each_own(piece, piece.size(), [&](const Run &run) {
+                    writer.write(run.in_image, run.count, pixels + run.in_buffer * bytes_, type_);
+                });
+            });
+        }
+        writing.get();
+    }
+
+private:
+    [[nodiscard]] Array buffer(std::int64_t pixels) const { return {type_, {pixels}}; }
+
+    [[nodiscard]] View view(const Array &array, const Size3 &size) const
+    {
+        return dense_view(array.view().data, type_, {size[2], size[1], size[0]});
+    }
+
+    [[nodiscard]] Piece read(std::int64_t index) const
+    {
+        Piece piece = pieces_.at(index);
+        const auto read_into = [&](const FitsImage &file, const Array &to) {
+            pieces_.for_each_read(piece, [&](const Run &run) {
+                file.read(run.in_image, run.count, to.view().data + run.in_buffer * bytes_, bytes_);
+            });
+        };
+        const Array &source = sources_[index % 2];
+        read_into(image_, source);
+        if (mask_ == nullptr) return piece;
+        read_into(*mask_, masked_);
+        const std::int64_t count = volume(piece.source_size());
+        if (type_ == TRIFID_TYPE_FLOAT32)
+            blank_masked(source.elements<float>().data(), masked_.elements<float>().data(), count);
+        else
+            blank_masked(source.elements<double>().data(), masked_.elements<double>().data(), count);
+        return piece;
+    }
+
+    void show(Preview &preview, Preview::Side side, const Piece &piece, const Size3 &size, const View &pixels) const
+    {
+        pieces_.for_each_own(piece, size, [&](const Run &run) {
+            preview.add(side, run.in_image, run.count, pixels.data + run.in_buffer * bytes_, type_);
+        });
+    }
+
+    ConvolvePlan &plan_;
+    const FitsImage &image_;
+    const FitsImage *mask_;
+    trifid_type type_;
+    std::size_t bytes_;
+    Pieces pieces_;
+    std::array<Array, 2> sources_, results_;
+    Array masked_;
+};
+
+} // namespace
+
+void check_outputs(const FitsImage &image, const FitsImage *mask, const FileOutput &output)
+{
+    std::vector<std::string> taken = {image.path()};
+    if (mask != nullptr) taken.push_back(mask->path());
+    for (const std::string &path : {output.path, output.plot_path}) {
+        if (path.empty()) continue;
+        if (std::ranges::any_of(taken, [&](const std::string &other) { return same_file(path, other); }))
+            throw Error(TRIFID_ERROR_ARGUMENT,
+                        text(printable(path), " is already an input or an output of this run; choose another name"));
+        taken.push_back(path);
+    }
+    check_fits_output(output.path);
+    if (!output.plot_path.empty()) check_writable(output.plot_path);
+    if (mask != nullptr) check_same_shape(mask->shape(), image.shape(), text("the mask ", mask->label()).c_str());
+}
+
+Report convolve_file(ConvolvePlan &plan, const FitsImage &image, const FitsImage *mask, const FileOutput &output,
+                     const Progress &progress, Warnings &warnings)
+{
+    const ConvolveProblem &problem = plan.problem();
+    warn_of_beam(image, problem, warnings);
+    const Shape reach(problem.reach.rend() - std::ssize(problem.shape), problem.reach.rend());
+    const std::string summary = text("Convolved ", image.label(), " with a kernel of ", shape_text(reach));
+    std::vector<std::string> history = {text(summary, " on ", plan.device().id()), describe(problem.options)};
+    if (mask != nullptr) history.push_back(text("Masked by ", mask->label()));
+    if (!output.history.empty()) history.push_back(output.history);
+
+    const auto lock = plan.device().lock();
+    Stopwatch watch(plan.device());
+    Stream stream(plan, image, mask, output.memory_limit);
+    const auto preview = output.plot_path.empty() ? nullptr : std::make_unique<Preview>(problem.shape);
+    save_file_in_parts(output.path, [&](const PlacedSink &sink) {
+        FitsWriter writer(sink, image.header(), problem.shape, problem.options.precision, history);
+        stream.run(writer, preview.get(), progress, watch);
+        writer.finish();
+        progress.report(1);
+    });
+    if (preview) {
+        watch.stage("plot");
+        save_file(output.plot_path, [&](const Sink &sink) {
+            preview->write(text("Trifid " PACKAGE_VERSION ": before (left) and after (right). ", summary), sink);
+        });
+    }
+    return watch.finish();
+}
+
+} // namespace trifid

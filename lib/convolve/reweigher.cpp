@@ -1,0 +1,92 @@
+// Corrects a box's sums for the blanks in their windows, and marks the outputs that are blank.
+#include "convolve/reweigher.hpp"
+
+namespace trifid {
+namespace {
+
+/// The tables that convolve/reweigh.h reads: each row's running sums, backwards, as multiples of `grid` and rests.
+template <class Types, class Weight>
+std::vector<typename Types::real> make_stamps(const Size3 &window, long double grid, Weight weight)
+{
+    using Real = typename Types::real;
+    const std::int64_t width = window[0], margin = Types::STAMP_MARGIN, length = width + 2 * margin;
+    std::vector<Real> stamps(2 * length * window[1] * window[2]);
+    std::vector<long double> running(width + 1);
+    for (std::int64_t row = 0; row < window[1] * window[2]; row++) {
+        for (std::int64_t x = 0; x < width; x++) running[x + 1] = running[x] + weight(row * width + x);
+        for (std::int64_t at = 0; at < length; at++) {
+            const long double sum = running[std::clamp<std::int64_t>(width + margin - at, 0, width)];
+            const long double whole = std::rint(sum / grid) * grid;
+            stamps[2 * row * length + at] = static_cast<Real>(whole);
+            stamps[(2 * row + 1) * length + at] = static_cast<Real>(sum - whole);
+        }
+    }
+    return stamps;
+}
+
+template <class Real> std::vector<Real> split_taps(const Taps &taps)
+{
+    constexpr int exponent_of_zero = -1000000;
+    std::vector<Real> parts;
+    for (const double tap : taps.values) {
+        int exponent = 0;
+        const double fraction = std::frexp(tap, &exponent);
+        const auto high = static_cast<Real>(fraction);
+        parts.insert(parts.end(), {high, static_cast<Real>(fraction - high),
+                                   static_cast<Real>(tap == 0 ? exponent_of_zero : exponent)});
+    }
+    return parts;
+}
+
+} // namespace
+
+template <class Types>
+Reweigher<Types>::Reweigher(Device &device, const ConvolveProblem &problem)
+    : device_(device), problem_(problem), window_(problem.taps.size), stamps_(device), exact_(device)
+{
+    const Taps &taps = problem.taps;
+    if (problem.options.blanks != TRIFID_BLANKS_INTERPOLATE) {
+        // Keeping filled blanks is spreading them over a window of one pixel.
+        if (problem.options.blanks == TRIFID_BLANKS_FILL) window_ = {1, 1, 1};
+        stamps_.upload(make_stamps<Types>(window_, 1, [](std::int64_t) { return 1.0L; }));
+        exact_.reserve(1);
+        return;
+    }
+    const long double magnitude = taps.magnitude / std::abs(taps.sum);
+    const long double grid = std::ldexp(1.0L, std::ilogb(magnitude) + 3 - std::numeric_limits<Real>::digits);
+    stamps_.upload(make_stamps<Types>(window_, grid, [&](std::int64_t tap) { return taps.values[tap] / taps.sum; }));
+    exact_.upload(split_taps<Real>(taps));
+    const long double error_of_a_run =
+        4 * std::numeric_limits<Real>::epsilon() * grid +
+        std::numeric_limits<long double>::epsilon() * magnitude * (4 + std::sqrt(static_cast<double>(volume(window_))));
+    doubt_ = static_cast<double>(error_of_a_run) / (0.1 * problem.tolerance());
+}
+
+template <class Types> void Reweigher<Types>::run(const Box &box, const Memory &padded, const Memory &flags, Memory &to)
+{
+    const ConvolveOptions &options = problem_.options;
+    const std::int64_t centre = box.padded.offset(problem_.taps.before);
+    Layout first_window = box.padded;
+    if (options.blanks == TRIFID_BLANKS_FILL) {
+        if (!options.keeps_blanks) return;
+        first_window.first = centre;
+    }
+    const typename Types::reweigh_job job = {for_kernel<Types>(box.size),
+                                             for_kernel<Types>(window_),
+                                             for_kernel<Types>(first_window),
+                                             for_kernel<Types>(box.to),
+                                             centre,
+                                             static_cast<Real>(doubt_),
+                                             static_cast<Real>(problem_.taps.sum * problem_.taps.scale),
+                                             options.blanks != TRIFID_BLANKS_INTERPOLATE ? 1 : 0,
+                                             options.keeps_blanks ? 1 : 0};
+    device_.launch<Real>(
+        Kernel::convolve_reweigh,
+        {divide_up(box.size[0], Types::REWEIGH_SPAN), divide_up(box.size[1], Types::REWEIGH_ROWS), box.size[2]}, 128,
+        padded, flags, stamps_, exact_, to, job);
+}
+
+template class Reweigher<Float32>;
+template class Reweigher<Float64>;
+
+} // namespace trifid

@@ -1,0 +1,35 @@
+// The header of a floating-point FITS image. Cards are copied as text, so nothing in them is parsed and rewritten.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace trifid {
+
+constexpr std::size_t fits_block = 2880;
+
+using Cards = std::vector<std::string>;
+
+/// Where an image stood, and its cards.
+struct FitsHeader {
+    Cards cards;
+    bool is_extension = false;
+    Cards primary_cards; ///< if it is an extension
+};
+
+/// A string value without its quotes, or any other as it is written; "" if there is no such card.
+std::string card_value(const Cards &cards, std::string_view keyword);
+
+/// Drops what describes a tile-compressed image's table.
+void drop_compression_cards(Cards &cards);
+
+/// Everything before the pixels. It keeps `from`'s cards but for those that describe the old pixels' storage or range.
+/// `shape` is in C's order.
+std::string image_header_bytes(const FitsHeader &from, const std::vector<std::int64_t> &shape, std::size_t pixel_bytes,
+                               const std::vector<std::string> &history);
+
+/// Throws if the name promises a compression that would not be there, or the file could not be written.
+void check_fits_output(const std::string &path);
+
+} // namespace trifid

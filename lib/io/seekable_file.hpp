@@ -1,0 +1,34 @@
+// An input as a plain file that can be read in any order. A pipe or a gzipped file is first copied to a temporary one.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "io/descriptor.hpp"
+
+namespace trifid {
+
+class SeekableFile {
+public:
+    /// Stops copying as soon as the contents do not begin with `signature`.
+    SeekableFile(const std::string &path, std::string_view signature);
+    SeekableFile(const SeekableFile &) = delete;
+    SeekableFile &operator=(const SeekableFile &) = delete;
+    ~SeekableFile();
+
+    /// A name to open it by, which begins with "/" or "./". A temporary one lasts until forget_name().
+    [[nodiscard]] const std::string &name() const { return name_; }
+    /// Once it is open, a temporary file needs no name, and then not even a kill leaves it behind.
+    void forget_name();
+    [[nodiscard]] std::uint64_t size() const { return size_; }
+    [[nodiscard]] bool has_signature() const { return has_signature_; }
+
+private:
+    void spool(const Descriptor &input, const std::string &path, std::string_view signature);
+
+    std::string name_;
+    std::uint64_t size_ = 0;
+    bool has_signature_ = false, temporary_ = false;
+};
+
+} // namespace trifid
