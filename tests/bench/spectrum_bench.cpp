@@ -5,6 +5,7 @@
 #include <iostream>
 #include <map>
 
+#include "tests/bench/bench.hpp"
 #include "tests/support/random_lines.hpp"
 
 namespace {
@@ -17,26 +18,7 @@ constexpr const char *usage = R"(usage: spectrum_bench [KEY=VALUE]...
   check=N                points to check against the oracle, which reads the list again [200]
 )";
 
-using Settings = std::map<std::string, std::string>;
-
-Settings read_settings(int argc, char **argv)
-{
-    Settings settings = {{"file", ""},      {"count", "2e6"},   {"low", "1750"},       {"high", "2400"},
-                         {"step", "0.002"}, {"T", "1500"},      {"p", "0.1"},          {"x", "0.1"},
-                         {"device", "cpu"}, {"method", "auto"}, {"tolerance", "1e-3"}, {"runs", "15"},
-                         {"check", "200"}};
-    for (const std::string word : std::span(argv + 1, argv + argc)) {
-        const std::size_t equals = word.find('=');
-        if (equals == std::string::npos || !settings.contains(word.substr(0, equals))) throw std::runtime_error(usage);
-        settings[word.substr(0, equals)] = word.substr(equals + 1);
-    }
-    return settings;
-}
-
-double seconds_since(std::chrono::steady_clock::time_point start)
-{
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
+using bench::seconds_since;
 
 double peak_megabytes()
 {
@@ -46,7 +28,7 @@ double peak_megabytes()
     return 0;
 }
 
-int run(const Settings &settings)
+int run(const bench::Settings &settings)
 {
     const auto number = [&](const char *key) { return std::stod(settings.at(key)); };
     const std::string &file = settings.at("file");
@@ -110,10 +92,19 @@ int run(const Settings &settings)
 
 int main(int argc, char **argv)
 {
-    try {
-        return run(read_settings(argc, argv));
-    } catch (const std::exception &error) {
-        std::cerr << "spectrum_bench: " << error.what() << '\n';
-        return 1;
-    }
+    return bench::run(argc, argv, usage,
+                      {{"file", ""},
+                       {"count", "2e6"},
+                       {"low", "1750"},
+                       {"high", "2400"},
+                       {"step", "0.002"},
+                       {"T", "1500"},
+                       {"p", "0.1"},
+                       {"x", "0.1"},
+                       {"device", "cpu"},
+                       {"method", "auto"},
+                       {"tolerance", "1e-3"},
+                       {"runs", "15"},
+                       {"check", "200"}},
+                      run);
 }

@@ -4,9 +4,9 @@
 #include <numeric>
 #include <random>
 
+#include "array/extents.hpp"
 #include "runtime/error.hpp"
 #include "runtime/kernel_types.hpp"
-#include "spectrum/extents.hpp"
 #include "tests/conformance/devices.hpp"
 
 namespace trifid {

@@ -1,0 +1,242 @@
+// Convolution keeps its contract at every pixel, by every method.
+#include "tests/conformance/convolution.hpp"
+
+namespace {
+
+using namespace conformance;
+using oracle::Random;
+using oracle::random_image;
+using oracle::separable_kernel;
+
+class ConvolveContract : public Convolution {};
+class ConvolveData : public Convolution {};
+
+void scatter(Image &image, double value, double share, Random &random)
+{
+    for (double &pixel : image.values)
+        if (random.uniform(0, 1) < share) pixel = value;
+}
+
+Image profile(const char *description)
+{
+    const auto array = trifid::Array::made_by(trifid_profile_create, description, 2);
+    Image kernel = oracle::filled({array.view().shape[0], array.view().shape[1]}, 0);
+    array.download(kernel.view());
+    return kernel;
+}
+
+TEST_P(ConvolveContract, EveryKernel)
+{
+    Random random(1);
+    Image image = random_image({13, 21}, 1, 2, random);
+    image.values[30] = 1e6;
+    std::fill_n(image.values.begin() + 100, 70, NAN);
+    ConvolveOptions options;
+    options.convolve_blanks = 1;
+    expect_contract(image, separable_kernel({3, 4}, 0.1, 1, random), options);
+}
+
+TEST_P(ConvolveContract, EveryBoundaryAndTreatmentOfBlanks)
+{
+    Random random(2);
+    Image image = random_image({23, 37}, -1, 3, random);
+    scatter(image, NAN, 0.02, random);
+    const Image kernel = separable_kernel({4, 5}, 0.1, 1, random);
+    int variant = 0;
+    for (int boundary = 0; boundary <= TRIFID_BOUNDARY_MIRROR; boundary++) {
+        for (int blanks = 0; blanks <= TRIFID_BLANKS_PROPAGATE; blanks++, variant++) {
+            SCOPED_TRACE(variant);
+            ConvolveOptions options;
+            options.boundary = static_cast<trifid_boundary>(boundary);
+            options.blanks = static_cast<trifid_blanks>(blanks);
+            options.fill_value = 0.25;
+            options.convolve_blanks = variant & 1;
+            options.no_flip = variant >> 1 & 1;
+            options.no_normalize = variant >> 2 & 1;
+            expect_contract(image, kernel, options);
+        }
+    }
+}
+
+/// TRIFID_TEST_SEEDS sets how many.
+TEST_P(ConvolveContract, RandomProblems)
+{
+    const char *wanted = std::getenv("TRIFID_TEST_SEEDS");
+    for (int seed = 0; seed < (wanted != nullptr ? std::stoi(wanted) : 16); seed++) {
+        SCOPED_TRACE(seed);
+        Random random(seed);
+        const int rank = 1 + random.below(3), longest = rank == 1 ? 1500 : rank == 2 ? 70 : 14;
+        ConvolveOptions options;
+        oracle::Shape shape, taps;
+        for (int axis = 0; axis < rank; axis++) {
+            options.channels[rank - 1 - axis] = random.below(5) == 0 ? 2 : 1;
+            shape.push_back(options.channels[rank - 1 - axis] * (1 + random.below(longest)));
+            taps.push_back(random.below(4) == 0 ? 1 : 1 + random.below(rank == 1 ? 300 : rank == 2 ? 19 : 6));
+        }
+        const double size = std::exp2(random.below(100) - 50);
+        Image image = random_image(shape, random.below(2) == 0 ? size / 2 : -size, size, random);
+        for (const double odd : {double{NAN}, 0.0, 0x1p30 * size, double{-INFINITY}})
+            if (random.below(3) == 0) scatter(image, odd, random.log_uniform(1e-3, 1), random);
+        const double least = random.below(3) == 0 ? -0.3 : 0;
+        Image kernel = (random.below(2) == 0 ? separable_kernel : random_image)(taps, least, 1, random);
+        if (least == 0 && random.below(3) == 0)
+            for (double &tap : kernel.values) tap = std::pow(tap, 4) + 1e-20;
+        options.boundary = static_cast<trifid_boundary>(random.below(6));
+        options.blanks = static_cast<trifid_blanks>(random.below(5) % 3);
+        options.fill_value = random.below(3) * size;
+        for (int *flag : {&options.convolve_blanks, &options.infinity_is_data, &options.no_flip, &options.no_normalize})
+            *flag = random.below(2);
+        try {
+            expect_contract(image, kernel, options);
+        } catch (const trifid::Error &error) {
+            EXPECT_TRUE(least < 0 && support::mentions(error.what(), {"sums to nearly zero"})) << error.what();
+        }
+    }
+}
+
+TEST_P(ConvolveContract, BesideAStarABillionTimesTheSky)
+{
+    Random random(3);
+    for (const double star : {1e1, 1e3, 1e9, 1e20}) {
+        SCOPED_TRACE(star);
+        Image image = random_image({90, 110}, 0.99, 1.01, random);
+        image.values[40 * 110 + 50] = static_cast<float>(star);
+        expect_contract(image, separable_kernel({15, 13}, 0.01, 1, random));
+    }
+}
+
+TEST_P(ConvolveContract, AnFftStaysInFloat32UntilAStarNeedsMore)
+{
+    Random random(4);
+    Image image = random_image({200, 200}, -1, 1, random);
+    const Image kernel = random_image({31, 31}, 0, 1, random);
+    ConvolveOptions options;
+    options.precision = TRIFID_TYPE_FLOAT32;
+    options.method = TRIFID_CONVOLVE_FFT;
+    options.boundary = TRIFID_BOUNDARY_WRAP;
+    const Result even = convolve(image, kernel, options);
+    EXPECT_EQ(even.method + " " + even.precision, "fft float32");
+    image.values[20100] = 1e6;
+    const Result starry = convolve(image, kernel, options);
+    EXPECT_EQ(starry.method + " " + starry.precision,
+              precisions().size() > 1 ? "fft float32+float64" : "fft+direct float32");
+    EXPECT_TRUE(support::within(starry.values, oracle::convolve(image, kernel, options), 1e-5));
+}
+
+TEST_P(ConvolveContract, ThePlannerPicksByCost)
+{
+    Random random(5);
+    const Image image = random_image({300, 300}, 1, 2, random);
+    EXPECT_EQ(convolve(image, random_image({5, 5}, 0, 1, random), {}).method, "direct");
+    EXPECT_EQ(convolve(image, profile("gaussian:9"), {}).method, "separable");
+    const Image wide = random_image({61, 61}, 0, 1, random);
+    EXPECT_EQ(convolve(image, wide, {}).method, "fft");
+    ConvolveOptions spatial;
+    spatial.method = TRIFID_CONVOLVE_SPATIAL;
+    EXPECT_EQ(convolve(random_image({20, 40}, 1, 2, random), wide, spatial).method, "direct");
+}
+
+TEST_P(ConvolveContract, HolesAreFilledFromTheFaintestWingsOfAKernel)
+{
+    Random random(6);
+    Image image = random_image({60, 70}, 1, 2, random);
+    for (int y = 10; y < 50; y++) std::fill_n(image.values.begin() + y * 70 + 12, 45, NAN);
+    Image kernel = oracle::filled({21, 21}, 0);
+    for (int at = 0; at < 441; at++)
+        kernel.values[at] = std::exp(-0.3 * std::pow(std::hypot(at % 21 - 9.7, std::floor(at / 21.0) - 10), 2));
+    ConvolveOptions options;
+    options.convolve_blanks = 1;
+    expect_contract(image, kernel, options);
+}
+
+TEST_P(ConvolveContract, KernelsLargerThanTheImage)
+{
+    Random random(7);
+    for (const trifid_boundary boundary :
+         {TRIFID_BOUNDARY_IGNORE, TRIFID_BOUNDARY_WRAP, TRIFID_BOUNDARY_REFLECT, TRIFID_BOUNDARY_MIRROR}) {
+        ConvolveOptions options;
+        options.boundary = boundary;
+        expect_contract(random_image({3, 5}, 1, 2, random), separable_kernel({14, 23}, 0.1, 1, random), options);
+        expect_contract(random_image({1, 2}, 1, 2, random), separable_kernel({5, 6}, 0.1, 1, random), options);
+    }
+}
+
+TEST_P(ConvolveContract, LongSumsOfEqualTermsDoNotDrift)
+{
+    ConvolveOptions options;
+    options.boundary = TRIFID_BOUNDARY_EXTEND;
+    expect_contract(oracle::filled({10, 16}, 1.1F), oracle::filled({201, 201}, 1), options);
+}
+
+TEST_P(ConvolveContract, KernelsWithFewerAxesThanTheImage)
+{
+    Random random(8);
+    Image cubes = random_image({2, 9, 1, 12, 20}, 1, 2, random);
+    scatter(cubes, NAN, 0.01, random);
+    const std::vector<std::tuple<oracle::Shape, int, oracle::Shape>> cases = {
+        {{3, 4}, 0, {1, 1, 1, 3, 4}}, {{5}, 0, {1, 1, 1, 1, 5}},
+        {{5}, 2, {1, 1, 1, 5, 1}},    {{5}, 4, {1, 5, 1, 1, 1}},
+        {{5, 1}, 0, {1, 1, 1, 5, 1}}, {{2, 3, 4}, 0, {1, 2, 1, 3, 4}},
+        {{3, 4}, 2, {1, 3, 1, 4, 1}}, {{1, 1, 1, 1, 1, 3, 4}, 0, {1, 1, 1, 3, 4}}};
+    for (const auto &[shape, axis, laid] : cases) {
+        const Image kernel = separable_kernel(shape, 0.1, 1, random);
+        ConvolveOptions options;
+        options.axis = axis;
+        if (axis == 2 && shape.size() == 2) cubes.shape = {1, 18, 1, 12, 20}; // or there would be four axes
+        const auto exact = oracle::convolve(cubes, {laid, kernel.values}, options);
+        by_every_method(
+            cubes, kernel, options, {TRIFID_TYPE_FLOAT32},
+            [&](const std::vector<double> &values, double eps) { EXPECT_TRUE(support::within(values, exact, eps)); });
+    }
+}
+
+TEST_P(ConvolveData, EveryPublicImage)
+{
+    SKIP_WITHOUT_DATA();
+    int files = 0;
+    for (const auto &file : std::filesystem::directory_iterator(support::data_file("images"))) {
+        if (file.path().extension() == ".md") continue;
+        SCOPED_TRACE(file.path());
+        Random random(++files);
+        Image image = oracle::read_image(file.path());
+        const trifid_type natural = trifid::Fits(file.path()).view().type;
+        const auto sky = std::find_if(image.values.begin() + std::ssize(image.values) / 3, image.values.end(),
+                                      [](double pixel) { return pixel > 0; });
+        *sky = static_cast<float>(*sky * 1e9);
+        oracle::Shape taps(image.shape.size(), 1);
+        for (std::size_t axis = 0; axis < taps.size(); axis++)
+            if (image.shape[axis] > 1) taps[axis] = 3 + (taps.size() - axis) % 2;
+        const Image kernel = separable_kernel(taps, 0.05, 1, random);
+        const auto exact = oracle::convolve(image, kernel, ConvolveOptions());
+        by_every_method(
+            image, kernel, {}, {std::min(natural, precisions().back())},
+            [&](const std::vector<double> &values, double eps) { EXPECT_TRUE(support::within(values, exact, eps)); });
+    }
+    EXPECT_GE(files, 16);
+}
+
+TEST_P(ConvolveData, RealPointSpreadFunctions)
+{
+    SKIP_WITHOUT_DATA();
+    for (const auto &[name, psf] : {std::pair("gc_bolocam_gps.fits", "irac_ch1_flight.fits"),
+                                    std::pair("GRB120422A-120429.fits", "lofar_dirty_beam.fits")}) {
+        const Image image = oracle::read_image(support::data_file("images/") + name),
+                    kernel = oracle::read_image(support::data_file("images/") + psf);
+        ConvolveOptions options =
+            kernel.shape.size() == 2 ? ConvolveOptions() : plain(); // a dirty beam sums to nearly 0
+        options.precision = TRIFID_TYPE_FLOAT32;
+        const Result result = convolve(image, kernel, options);
+        EXPECT_TRUE(result.method.starts_with("fft")) << result.method;
+        Random random(9);
+        for (int sample = 0; sample < 200; sample++) {
+            const int at = random.below(static_cast<int>(image.values.size()));
+            ASSERT_LE(oracle::error_of(result.values[at], oracle::convolve_at(image, kernel, options, at)), 1e-5)
+                << name << " " << at;
+        }
+    }
+}
+
+ON_EVERY_DEVICE(ConvolveContract);
+ON_EVERY_DEVICE(ConvolveData);
+
+} // namespace
