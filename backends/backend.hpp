@@ -35,6 +35,7 @@ struct DeviceInfo {
     std::uint64_t largest_buffer_bytes = 0;
     int compute_units = 0;
     bool has_float64 = false;
+    bool is_host = false; ///< each group runs on one of the host's threads, in vectors, with that core's caches
 };
 
 /// A backend's devices or, when it has none, the reason.

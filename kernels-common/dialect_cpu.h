@@ -16,7 +16,7 @@
 #define TF_FUNCTION static inline __attribute__((always_inline))
 #define TF_IN(type) const type *__restrict__
 #define TF_OUT(type) type *__restrict__
-#define TF_INOUT(type) TF_OUT(type)
+#define TF_INOUT(type) type *
 #define TF_GROUP(axis) (tf_group[axis])
 #define TF_ITEMS(item, count) for (int item = 0; item < (count); item++)
 #define TF_SHARED(type, name, count) type name[count]
@@ -25,7 +25,7 @@
 #define TF_LANES (TF_VECTOR_BYTES / (int)sizeof(real))
 #define TF_PER_TARGET(on_cpu, on_gpu) (on_cpu)
 #define TF_NAN ((real)__builtin_nanf(""))
-#define TF_PREFETCH(buffer, at) __builtin_prefetch((buffer) + (at))
+#define TF_PREFETCH(buffer, at) __builtin_prefetch((buffer) + (at), 0, 2)
 
 typedef real vreal __attribute__((vector_size(TF_VECTOR_BYTES)));
 typedef int vint __attribute__((vector_size(TF_LANES * sizeof(int))));
@@ -37,6 +37,8 @@ typedef decltype(vreal{} < vreal{}) vmask;
 #define TF_GATHER(buffer, at, index) tf_gather((buffer) + (at), index)
 #define TF_STORE(buffer, at, value) tf_store((buffer) + (at), value)
 #define TF_STORE_FIRST(buffer, at, value, count) tf_store_first((buffer) + (at), value, count)
+#define TF_TO_CACHE_LINE(buffer, at) ((int)(-(__UINTPTR_TYPE__)((buffer) + (at)) % 64 / sizeof *(buffer)))
+#define TF_STREAM(buffer, at, value) tf_stream((buffer) + (at), value)
 #define TF_LOAD_COMPLEX(buffer, at, re, im) tf_load_complex((buffer) + 2 * (tf_index)(at), re, im)
 #define TF_STORE_COMPLEX(buffer, at, re, im) tf_store_complex((buffer) + 2 * (tf_index)(at), re, im)
 #define TF_SUM_EACH(vectors, sums, count) tf_sum_each<count>(vectors, sums)
@@ -114,6 +116,43 @@ template <class Element> TF_FUNCTION void tf_store_first(Element *to, vreal valu
         return;
     }
     for (int lane = 0; lane < count; lane++) to[lane] = (Element)value[lane];
+}
+
+/* An aligned store that goes around the caches. Others see it after tf_finish_streams. */
+TF_FUNCTION void tf_stream(real *to, vreal value)
+{
+#if defined(__AVX2__)
+    __asm__("vmovntps %1, %0" : "=m"(*(vreal *)to) : "v"(value));
+#elif defined(__x86_64__)
+    __asm__("movntps %1, %0" : "=m"(*(vreal *)to) : "x"(value));
+#else
+    tf_store(to, value);
+#endif
+}
+
+TF_FUNCTION void tf_finish_streams()
+{
+#ifdef __x86_64__
+    __asm__ volatile("sfence" ::: "memory");
+#endif
+}
+
+template <int distance, int upper> struct tf_swap_blocks {
+    template <int lane>
+    static constexpr int source = (lane & distance ? TF_LANES + lane - distance : lane) + upper *distance;
+};
+
+/* Transposes TF_LANES vectors. */
+template <int distance = TF_LANES / 2> TF_FUNCTION void tf_transpose(vreal *rows)
+{
+    TF_UNROLL
+    for (int k = 0; k < TF_LANES; k++) {
+        if (k & distance) continue;
+        const vreal a = rows[k], b = rows[k + distance];
+        rows[k] = tf_shuffle<tf_swap_blocks<distance, 0>>(a, b, tf_all_lanes{});
+        rows[k + distance] = tf_shuffle<tf_swap_blocks<distance, 1>>(a, b, tf_all_lanes{});
+    }
+    if constexpr (distance > 1) tf_transpose<distance / 2>(rows);
 }
 
 template <int... lane> TF_FUNCTION vreal tf_gather_lanes(const real *from, vint index, tf_lane_list<lane...>)

@@ -57,11 +57,13 @@ typedef int vmask;
 
 #define TF_LOAD(buffer, at) ((real)(buffer)[at])
 #define TF_LOAD_FIRST(buffer, at, count) ((count) > 0 ? TF_LOAD(buffer, at) : TF_R(0.0))
-#define TF_PREFETCH(buffer, at) ((void)0)
+#define TF_PREFETCH(buffer, at) ((void)(buffer), (void)(at))
 #define TF_LOAD_INT(buffer, at) ((int)(buffer)[at])
 #define TF_GATHER(buffer, at, index) ((buffer)[(at) + (index)])
 #define TF_STORE(buffer, at, value) ((buffer)[at] = (value))
 #define TF_STORE_FIRST(buffer, at, value, count) ((count) > 0 ? (void)TF_STORE(buffer, at, value) : (void)0)
+#define TF_TO_CACHE_LINE(buffer, at) 0
+#define TF_STREAM(buffer, at, value) TF_STORE(buffer, at, value)
 #define TF_LOAD_COMPLEX(buffer, at, re, im) ((re) = (buffer)[2 * (at)], (im) = (buffer)[2 * (at) + 1])
 #define TF_STORE_COMPLEX(buffer, at, re, im) ((buffer)[2 * (at)] = (re), (buffer)[2 * (at) + 1] = (im))
 #define TF_SUM_EACH(vectors, sums, count) \
@@ -69,6 +71,8 @@ typedef int vmask;
     for (int tf_k = 0; tf_k < (count); tf_k++) (sums)[tf_k] += (vectors)[tf_k]
 
 #define tf_splat(x) ((real)(x))
+#define tf_finish_streams() ((void)0)
+#define tf_transpose(rows) ((void)0)
 #define tf_lane() TF_R(0.0)
 #define tf_any(mask) (mask)
 #define tf_bits_of(mask) ((mask) ? 1U : 0U)

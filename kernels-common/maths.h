@@ -66,11 +66,6 @@ TF_FUNCTION vmask tf_is_nan(vreal x)
     return x != x; /* NOLINT(misc-redundant-expression) */
 }
 
-TF_FUNCTION vmask tf_is_finite(vreal x)
-{
-    return x * 0 == 0;
-}
-
 /* The rounding error of sum = a + b, exactly (Knuth's two-sum). */
 TF_FUNCTION vreal tf_sum_error(vreal a, vreal b, vreal sum)
 {

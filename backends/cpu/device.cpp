@@ -67,7 +67,7 @@ Survey survey()
     info.memory_bytes =
         static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
     info.largest_buffer_bytes = info.memory_bytes;
-    info.has_float64 = true;
+    info.has_float64 = info.is_host = true;
     return {{info}, {}};
 }
 

@@ -6,7 +6,7 @@
 #include "common.h"
 
 /* Adds `count` columns of `height` rows of taps. Callers give a constant height, so the tests of it vanish. */
-TF_FUNCTION void add_taps(vreal *sums, TF_IN(real) from, tf_index at, tf_index row, TF_IN(real) taps, tf_index tap,
+TF_FUNCTION void add_taps(vreal *sums, TF_INOUT(real) from, tf_index at, tf_index row, TF_IN(real) taps, tf_index tap,
                           int tap_row, int count, int height)
 {
     for (int x = 0; x < count; x++) {
@@ -24,8 +24,8 @@ TF_FUNCTION void add_taps(vreal *sums, TF_IN(real) from, tf_index at, tf_index r
     }
 }
 
-TF_FUNCTION void add_any_taps(vreal *sums, TF_IN(real) from, tf_index at, tf_index row, TF_IN(real) taps, tf_index tap,
-                              int tap_row, int count, int height)
+TF_FUNCTION void add_any_taps(vreal *sums, TF_INOUT(real) from, tf_index at, tf_index row, TF_IN(real) taps,
+                              tf_index tap, int tap_row, int count, int height)
 {
     switch (height) {
     case 1:
@@ -46,7 +46,7 @@ TF_FUNCTION void add_any_taps(vreal *sums, TF_IN(real) from, tf_index at, tf_ind
 }
 
 /* The windows of DIRECT_ROWS vectors, one below another. */
-TF_FUNCTION void sum_windows(vreal *sums, TF_IN(real) from, tf_index at, TF_IN(real) taps, direct_job job)
+TF_FUNCTION void sum_windows(vreal *sums, TF_INOUT(real) from, tf_index at, TF_IN(real) taps, direct_job job)
 {
     const int width = (int)job.taps.x, rows = (int)job.taps.y;
     vreal totals[DIRECT_ROWS], errors[DIRECT_ROWS];
@@ -92,23 +92,34 @@ TF_FUNCTION int has_gap(TF_INOUT(real) to, tf_index at, tf_index row, tf_index w
     return 0;
 }
 
-/* Groups: spans of a row, runs of strips, planes. It reads whole strips, so DIRECT_ROWS spare rows follow `from`.
- * The output has no padding. */
-TF_KERNEL(convolve_direct, TF_IN(real) from, TF_IN(real) taps, TF_INOUT(real) to, direct_job job)
+/* The outputs of one vector and of those below it, as far as the box goes. It reads a whole strip, so DIRECT_ROWS spare
+ * rows follow `from`. The output has no padding. */
+TF_FUNCTION void sum_block(TF_INOUT(real) from, TF_IN(real) taps, TF_INOUT(real) to, direct_job job, tf_index x,
+                           tf_index top, tf_index z)
+{
+    const int height = (int)TF_MIN(job.size.y - top, (tf_index)DIRECT_ROWS);
+    const tf_index out = box_offset(job.to, x, top, z), width = job.size.x - x;
+    if (job.only_gaps && !has_gap(to, out, job.to.row, width, height)) return;
+    vreal sums[DIRECT_ROWS];
+    sum_windows(sums, from, box_offset(job.from, x, top, z), taps, job);
+    if (height == DIRECT_ROWS && width >= TF_LANES) {
+        TF_UNROLL
+        for (int y = 0; y < DIRECT_ROWS; y++) TF_STORE(to, out + y * job.to.row, sums[y]);
+        return;
+    }
+    TF_UNROLL
+    for (int y = 0; y < DIRECT_ROWS; y++)
+        if (y < height) TF_STORE_FIRST(to, out + y * job.to.row, sums[y], width);
+}
+
+/* Groups: spans of a row, runs of strips, planes. */
+TF_KERNEL(convolve_direct, TF_INOUT(real) from, TF_IN(real) taps, TF_INOUT(real) to, direct_job job)
 {
     const tf_index left = TF_GROUP(0) * DIRECT_SPAN;
     for (int strip = 0; strip < DIRECT_STRIPS; strip++) {
         const tf_index top = (TF_GROUP(1) * DIRECT_STRIPS + strip) * DIRECT_ROWS;
-        const int height = (int)TF_MIN(job.size.y - top, (tf_index)DIRECT_ROWS);
-        TF_ITEMS(item, height > 0 ? vectors_in(job.size.x - left, DIRECT_SPAN) : 0) {
-            const tf_index x = left + item * TF_LANES, out = box_offset(job.to, x, top, TF_GROUP(2));
-            if (job.only_gaps && !has_gap(to, out, job.to.row, job.size.x - x, height)) continue;
-            vreal sums[DIRECT_ROWS];
-            sum_windows(sums, from, box_offset(job.from, x, top, TF_GROUP(2)), taps, job);
-            TF_UNROLL
-            for (int y = 0; y < DIRECT_ROWS; y++)
-                if (y < height) TF_STORE_FIRST(to, out + y * job.to.row, sums[y], job.size.x - x);
-        }
+        TF_ITEMS(item, top < job.size.y ? vectors_in(job.size.x - left, DIRECT_SPAN) : 0)
+            sum_block(from, taps, to, job, left + item * TF_LANES, top, TF_GROUP(2));
     }
 }
 

@@ -5,7 +5,7 @@
 #include "common.h"
 
 /* The flags from element `at` on. */
-TF_FUNCTION unsigned flags_from(TF_IN(unsigned) flags, tf_index at)
+TF_FUNCTION unsigned flags_from(TF_INOUT(unsigned) flags, tf_index at)
 {
     const int shift = (int)(at & (FLAG_BITS - 1));
     const unsigned first = flags[at >> 5] >> shift;
@@ -14,7 +14,7 @@ TF_FUNCTION unsigned flags_from(TF_IN(unsigned) flags, tf_index at)
 
 /* How far past `row` the first blank from `from` on lies, or `end` if none is before that. With `invert` all ones, the
  * first element that is not blank. `row` is the start of a word. */
-TF_FUNCTION int next_flag(TF_IN(unsigned) flags, tf_index row, int from, int end, unsigned invert)
+TF_FUNCTION int next_flag(TF_INOUT(unsigned) flags, tf_index row, int from, int end, unsigned invert)
 {
     while (from < end) {
         const unsigned bits = (flags[(row >> 5) + (from >> 5)] ^ invert) >> (from & (FLAG_BITS - 1));

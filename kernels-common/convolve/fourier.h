@@ -5,7 +5,7 @@
 
 #include "convolve/flags.h"
 
-enum { UNPACK_ITEMS = TF_PER_TARGET(1, 256), PROBES_AT_ONCE = 8 };
+enum { UNPACK_ITEMS = TF_PER_TARGET(1, 256) };
 
 /* The tile after the last one lies outside the box. */
 TF_FUNCTION index3 tile_corner(fourier_job job, tf_index tile)
@@ -22,14 +22,14 @@ TF_FUNCTION index3 cell_position(fourier_job job, int cell)
     return at;
 }
 
-TF_FUNCTION vreal tile_pixels(TF_IN(real) padded, fourier_job job, index3 corner, index3 at)
+TF_FUNCTION vreal tile_pixels(TF_INOUT(real) padded, fourier_job job, index3 corner, index3 at)
 {
     const tf_index x = corner.x + at.x, y = corner.y + at.y, z = corner.z + at.z;
     if (y >= job.padded_size.y || z >= job.padded_size.z || corner.z >= job.size.z) return tf_splat(0);
     return TF_LOAD_FIRST(padded, box_offset(job.padded, x, y, z), job.padded_size.x - x);
 }
 
-TF_KERNEL(fourier_pack, TF_IN(real) padded, TF_OUT(real) pairs, fourier_job job)
+TF_KERNEL(fourier_pack, TF_INOUT(real) padded, TF_OUT(real) pairs, fourier_job job)
 {
     const index3 first = tile_corner(job, 2 * TF_GROUP(0)), second = tile_corner(job, 2 * TF_GROUP(0) + 1);
     const int start = (int)TF_GROUP(1) * FOURIER_CELLS;
@@ -56,12 +56,11 @@ TF_KERNEL(fourier_multiply, TF_INOUT(real) pairs, TF_IN(real) response, int cell
 
 /* The lanes for which neither the sum, nor the magnitudes under the heaviest taps, reach `needed`. Each is a lower
  * bound on the sum of |tap| |pixel| over the window. Lanes that are `excused` do not count. */
-TF_FUNCTION vmask too_faint(vreal sum, vmask excused, real needed, TF_IN(real) padded, tf_index window,
+TF_FUNCTION vmask too_faint(vreal sum, vmask excused, real needed, TF_INOUT(real) padded, tf_index window,
                             TF_IN(tf_index) probe_offsets, TF_IN(real) probe_taps, int probes)
 {
     const vreal enough = tf_splat(needed);
-    vreal bound = excused ? enough : TF_ABS(sum);
-    if (!tf_any(bound < enough)) return bound < enough;
+    const vreal bound = excused ? enough : TF_ABS(sum);
     vreal probed = bound < enough ? tf_splat(0) : enough;
     for (int first = 0; first < probes && tf_any(probed < enough); first += PROBES_AT_ONCE) {
         vreal part = tf_splat(0);
@@ -75,11 +74,29 @@ TF_FUNCTION vmask too_faint(vreal sum, vmask excused, real needed, TF_IN(real) p
     return probed < enough;
 }
 
-/* Writes the sums, with NaN for those that cannot be trusted, and counts these for each group. A pair's `needed` is
- * negative if its transform overflowed. The output has no padding. */
-TF_KERNEL(fourier_unpack, TF_IN(real) pairs, TF_IN(real) needed, TF_IN(real) padded, TF_IN(unsigned) flags,
-          TF_IN(tf_index) probe_offsets, TF_IN(real) probe_taps, int probes, TF_OUT(real) to, TF_OUT(int) gaps,
-          fourier_job job)
+/* Stores the first `width` lanes of a sum, with NaN for those that cannot be trusted, and counts these. `needed` is
+ * negative if the transform overflowed. */
+TF_FUNCTION int store_trusted(vreal sum, int width, real needed, TF_INOUT(real) padded, TF_INOUT(unsigned) flags,
+                              tf_index window, TF_IN(tf_index) probe_offsets, TF_IN(real) probe_taps, TF_INOUT(real) to,
+                              tf_index out, fourier_job job)
+{
+    int gaps = 0;
+    if (needed < 0 || tf_any(TF_ABS(sum) < needed)) {
+        unsigned unwanted = job.keeps_blanks ? flags_from(flags, window + job.centre) : 0U;
+        if (width < TF_LANES) unwanted |= ~0U << width;
+        const vmask gap = needed < 0 ? tf_lanes_of(~unwanted)
+                                     : too_faint(sum, tf_lanes_of(unwanted), needed, padded, window, probe_offsets,
+                                                 probe_taps, job.probes);
+        gaps = tf_count(gap);
+        sum = gap ? tf_splat(TF_NAN) : sum;
+    }
+    TF_STORE_FIRST(to, out, sum, width);
+    return gaps;
+}
+
+/* Writes the sums, and counts each group's gaps. The output has no padding. */
+TF_KERNEL(fourier_unpack, TF_IN(real) pairs, TF_IN(real) needed, TF_INOUT(real) padded, TF_INOUT(unsigned) flags,
+          TF_IN(tf_index) probe_offsets, TF_IN(real) probe_taps, TF_INOUT(real) to, TF_OUT(int) gaps, fourier_job job)
 {
     TF_SHARED(int, counts, UNPACK_ITEMS);
     const index3 first = tile_corner(job, 2 * TF_GROUP(0)), second = tile_corner(job, 2 * TF_GROUP(0) + 1);
@@ -98,15 +115,9 @@ TF_KERNEL(fourier_unpack, TF_IN(real) pairs, TF_IN(real) needed, TF_IN(real) pad
                 const tf_index x = corner.x + at.x, y = corner.y + at.y, z = corner.z + at.z;
                 const int width = (int)TF_MIN(job.step.x - at.x, job.size.x - x);
                 if (width <= 0 || y >= job.size.y || z >= job.size.z) continue;
-                const tf_index window = box_offset(job.padded, x, y, z);
-                unsigned unwanted = job.keeps_blanks ? flags_from(flags, window + job.centre) : 0U;
-                if (width < TF_LANES) unwanted |= ~0U << width;
-                const vreal sum = half_of_pair == 0 ? re : im;
-                const vmask gap = least < 0 ? tf_lanes_of(~unwanted)
-                                            : too_faint(sum, tf_lanes_of(unwanted), least, padded, window,
-                                                        probe_offsets, probe_taps, probes);
-                if (tf_any(gap)) count += tf_count(gap);
-                TF_STORE_FIRST(to, box_offset(job.to, x, y, z), gap ? tf_splat(TF_NAN) : sum, width);
+                count += store_trusted(half_of_pair == 0 ? re : im, width, least, padded, flags,
+                                       box_offset(job.padded, x, y, z), probe_offsets, probe_taps, to,
+                                       box_offset(job.to, x, y, z), job);
             }
         }
         counts[item] = count;

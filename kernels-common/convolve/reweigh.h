@@ -1,18 +1,31 @@
 /* Corrects the sums whose windows hold blanks, at a cost that grows with the runs of blanks and not with the pixels.
  *
  * A run along a row hides a stretch of each row of taps, whose weight is the difference of two running sums: the
- * "stamps". Each stamp has a whole part, on a grid so coarse that sums of them are exact, and a small rest. */
+ * "stamps". Each stamp has a whole part, on a grid so coarse that sums of them are exact, and a small rest. A few
+ * lone blanks cannot lose many digits, so a third part has the plain taps for them. */
 #ifndef TF_CONVOLVE_REWEIGH_H
 #define TF_CONVOLVE_REWEIGH_H
 
 #include "convolve/flags.h"
 
-/* An item's share of a group's rows. It marks its vectors in one word. */
-enum { PATCH_VECTORS = TF_PER_TARGET(32, 1), PATCH_WIDTH = PATCH_VECTORS * TF_LANES };
+/* What an item corrects at once. It marks each row's vectors in one word. */
+enum {
+    PATCH_VECTORS = TF_PER_TARGET(16, 1),
+    PATCH_WIDTH = PATCH_VECTORS * TF_LANES,
+    PATCH_ROWS = TF_PER_TARGET(REWEIGH_ROWS, 1)
+};
+
+/* The weight that blanks hide from each of a patch's vectors. */
+typedef struct {
+    vreal whole[PATCH_VECTORS][PATCH_ROWS], rest[PATCH_VECTORS][PATCH_ROWS], lone[PATCH_VECTORS][PATCH_ROWS];
+    unsigned has_runs, has_lone;  /* the columns of those that have been cleared */
+    unsigned marked[PATCH_ROWS]; /* the vectors that have lost any */
+    int runs[PATCH_ROWS], lone_blanks[PATCH_ROWS];
+} hidden_weights;
 
 /* The mean over what a window has that is not blank, however little weight that is. `exact` holds each tap as
  * (high + low) * 2^exponent, and each lane scales by its own greatest exponent. */
-TF_FUNCTION vreal careful_mean(TF_IN(real) padded, TF_IN(unsigned) flags, TF_IN(real) exact, reweigh_job job,
+TF_FUNCTION vreal careful_mean(TF_INOUT(real) padded, TF_INOUT(unsigned) flags, TF_IN(real) exact, reweigh_job job,
                                tf_index first_row, int x)
 {
     const int width = (int)job.taps.x, end = x + width + TF_LANES - 1;
@@ -43,7 +56,8 @@ TF_FUNCTION vreal careful_mean(TF_IN(real) padded, TF_IN(unsigned) flags, TF_IN(
 }
 
 /* Whether the windows of `height` rows of a patch have a blank. */
-TF_FUNCTION int patch_has_blank(TF_IN(unsigned) flags, reweigh_job job, tf_index first_row, int x, int end, int height)
+TF_FUNCTION int patch_has_blank(TF_INOUT(unsigned) flags, reweigh_job job, tf_index first_row, int x, int end,
+                                int height)
 {
     unsigned any = 0;
     for (tf_index k = 0; k < job.taps.z; k++) {
@@ -61,78 +75,132 @@ TF_FUNCTION int stamp_offset(int x, int edge, int width)
     return TF_MIN(TF_MAX(x - edge + width, -STAMP_MARGIN), width) + STAMP_MARGIN;
 }
 
-/* Adds up the weight that blanks hide from one row of a patch. Returns the vectors that lost any, and counts the runs.
- */
-TF_FUNCTION unsigned stamp_runs(vreal *whole, vreal *rest, int *runs, TF_IN(unsigned) flags, TF_IN(real) stamps,
-                                reweigh_job job, tf_index first_row, int x, int end)
+TF_FUNCTION void clear_column(vreal *column)
 {
-    const int width = (int)job.taps.x, stamp_length = width + 2 * STAMP_MARGIN;
-    unsigned touched = 0;
+    TF_UNROLL
+    for (int y = 0; y < PATCH_ROWS; y++) column[y] = tf_splat(0);
+}
+
+/* It has no branch, and so it is vectorised. */
+TF_FUNCTION void mark_rows(unsigned *marked, int *counts, unsigned reached, int top, int bottom)
+{
+    for (int y = 0; y < PATCH_ROWS; y++) marked[y] |= reached & (0U - (unsigned)((y >= top) & (y <= bottom)));
+    for (int y = 0; y < PATCH_ROWS; y++) counts[y] += (y >= top) & (y <= bottom);
+}
+
+/* Adds the run of blanks from `start` to `stop` to rows `top` to `bottom` of a patch that is from x to `end` with its
+ * margin. `tap_row` meets the run in the first of those rows; in each later one, the row of taps before does. */
+TF_FUNCTION void stamp_run(hidden_weights *hidden, TF_IN(real) stamps, reweigh_job job, tf_index tap_row, int x,
+                           int end, int start, int stop, int top, int bottom)
+{
+    const int width = (int)job.taps.x, length = width + 2 * STAMP_MARGIN, step = STAMP_PARTS * length;
+    const int first = PATCH_VECTORS == 1 ? 0 : TF_MAX(start - width + 1 - x, 0) / TF_LANES;
+    const int last = PATCH_VECTORS == 1 ? 0 : TF_MIN(stop - 1 - x, end - width - x) / TF_LANES;
+    const unsigned reached = (2U << last) - (1U << first);
+    /* Runs come in the order of their rows, so the top row has had the most. */
+    if (stop == start + 1 && (real)hidden->lone_blanks[top] < job.most_lone) {
+        for (unsigned fresh = reached & ~hidden->has_lone; fresh != 0; fresh &= fresh - 1) clear_column(hidden->lone[PATCH_VECTORS == 1 ? 0 : tf_lowest_bit(fresh)]);
+        hidden->has_lone |= reached;
+        mark_rows(hidden->marked, hidden->lone_blanks, reached, top, bottom);
+        for (int v = first; v <= last; v++) {
+            tf_index at = tap_row * step + 2 * length + stamp_offset(x + v * TF_LANES, stop, width);
+            int y = top;
+            for (; y + 3 <= bottom && PATCH_ROWS > 1; y += 4, at -= 4 * step) {
+                TF_UNROLL
+                for (int k = 0; k < TF_MIN(4, PATCH_ROWS); k++) hidden->lone[v][y + k] += TF_LOAD(stamps, at - k * step);
+            }
+            for (; y <= bottom; y++, at -= step) hidden->lone[v][y] += TF_LOAD(stamps, at);
+        }
+        return;
+    }
+    for (unsigned fresh = reached & ~hidden->has_runs; fresh != 0; fresh &= fresh - 1) {
+        clear_column(hidden->whole[PATCH_VECTORS == 1 ? 0 : tf_lowest_bit(fresh)]);
+        clear_column(hidden->rest[PATCH_VECTORS == 1 ? 0 : tf_lowest_bit(fresh)]);
+    }
+    hidden->has_runs |= reached;
+    mark_rows(hidden->marked, hidden->runs, reached, top, bottom);
+    for (int v = first; v <= last; v++) {
+        tf_index to = tap_row * step + stamp_offset(x + v * TF_LANES, stop, width);
+        tf_index from = tap_row * step + stamp_offset(x + v * TF_LANES, start, width);
+        for (int y = top; y <= bottom; y++, to -= step, from -= step) {
+            hidden->whole[v][y] += TF_LOAD(stamps, to) - TF_LOAD(stamps, from);
+            hidden->rest[v][y] += TF_LOAD(stamps, to + length) - TF_LOAD(stamps, from + length);
+        }
+    }
+}
+
+TF_FUNCTION void stamp_runs(hidden_weights *hidden, TF_INOUT(unsigned) flags, TF_IN(real) stamps, reweigh_job job,
+                            tf_index first_row, int x, int end, int height)
+{
+    const int rows = (int)job.taps.y;
+    hidden->has_runs = hidden->has_lone = 0;
+    for (int y = 0; y < PATCH_ROWS; y++) hidden->marked[y] = hidden->runs[y] = hidden->lone_blanks[y] = 0;
     for (tf_index k = 0; k < job.taps.z; k++) {
-        for (tf_index j = 0; j < job.taps.y; j++) {
+        for (int j = 0; j < rows + height - 1; j++) {
             const tf_index row = first_row + k * job.padded.plane + j * job.padded.row;
-            const tf_index stamp = 2 * (k * job.taps.y + j) * stamp_length;
+            const int top = PATCH_ROWS == 1 ? 0 : TF_MAX(j - rows + 1, 0),
+                      bottom = PATCH_ROWS == 1 ? 0 : TF_MIN(j, height - 1);
             int start = next_flag(flags, row, x, end, 0);
             while (start < end) {
                 const int stop = next_flag(flags, row, start, end, ~0U);
-                const int first = PATCH_VECTORS == 1 ? 0 : TF_MAX(start - width + 1 - x, 0) / TF_LANES;
-                const int last = PATCH_VECTORS == 1 ? 0 : TF_MIN(stop - 1 - x, end - width - x) / TF_LANES;
-                for (int v = first; v <= last; v++) {
-                    const tf_index to = stamp + stamp_offset(x + v * TF_LANES, stop, width);
-                    const tf_index from = stamp + stamp_offset(x + v * TF_LANES, start, width);
-                    whole[v] += TF_LOAD(stamps, to) - TF_LOAD(stamps, from);
-                    rest[v] += TF_LOAD(stamps, to + stamp_length) - TF_LOAD(stamps, from + stamp_length);
-                }
-                touched |= (2U << last) - (1U << first);
-                *runs += 1;
+                stamp_run(hidden, stamps, job, k * rows + j - top, x, end, start, stop, top, bottom);
                 start = next_flag(flags, row, stop, end, 0);
             }
         }
     }
-    return touched;
 }
 
-/* Groups: spans of a row, runs of rows, planes. The output has no padding. */
-TF_KERNEL(convolve_reweigh, TF_IN(real) padded, TF_IN(unsigned) flags, TF_IN(real) stamps, TF_IN(real) exact,
-          TF_INOUT(real) to, reweigh_job job)
+/* The output for the vector at `x` of the windows from `row` on, whose plain sum is `value`. */
+TF_FUNCTION vreal reweighed(vreal value, const hidden_weights *hidden, int v, int y, TF_INOUT(real) padded,
+                            TF_INOUT(unsigned) flags, TF_IN(real) exact, reweigh_job job, tf_index row, int x)
 {
-    const int left = (int)TF_GROUP(0) * REWEIGH_SPAN, columns = (int)job.size.x;
-    const tf_index top = TF_GROUP(1) * REWEIGH_ROWS;
-    const int height = (int)TF_MIN(job.size.y - top, (tf_index)REWEIGH_ROWS);
+    vreal weight = tf_splat(1);
+    if (hidden->has_runs >> v & 1) weight = (1 - hidden->whole[v][y]) - hidden->rest[v][y];
+    if (hidden->has_lone >> v & 1) weight -= hidden->lone[v][y];
+    if (job.spreads) return weight < 1 ? tf_splat(TF_NAN) : value;
+    const real lone_blanks = (real)hidden->lone_blanks[y];
+    const vmask kept = tf_lanes_of(job.keeps_blanks ? flags_from(flags, row + x + job.centre) : 0U);
+    const vreal size = kept ? tf_splat(TF_HUGE) : TF_ABS(weight);
+    const vmask doubtful = size < job.doubt * (real)hidden->runs[y] + job.lone_doubt * lone_blanks * (lone_blanks + 2);
+    value /= weight;
+    if (tf_any(doubtful)) value = doubtful ? careful_mean(padded, flags, exact, job, row, x) * job.kernel_sum : value;
+    return kept ? tf_splat(TF_NAN) : value;
+}
+
+/* REWEIGH_ROWS rows of `width` outputs, as far as the box goes. The output has no padding. */
+TF_FUNCTION void reweigh_rows(TF_INOUT(real) padded, TF_INOUT(unsigned) flags, TF_IN(real) stamps, TF_IN(real) exact,
+                              TF_INOUT(real) to, reweigh_job job, index3 corner, int width)
+{
+    const int columns = (int)job.size.x, height = (int)TF_MIN(job.size.y - corner.y, (tf_index)REWEIGH_ROWS);
     const int shift = (int)(job.padded.first & (FLAG_BITS - 1)); /* rows are addressed from the start of a word */
-    TF_ITEMS(item, (TF_MIN(columns - left, REWEIGH_SPAN) + PATCH_WIDTH - 1) / PATCH_WIDTH) {
-        const int x = left + item * PATCH_WIDTH, end = TF_MIN(x + PATCH_WIDTH, columns) + (int)job.taps.x - 1;
-        const tf_index first_row = box_offset(job.padded, -shift, top, TF_GROUP(2));
+    const tf_index first_row = box_offset(job.padded, -shift, corner.y, corner.z);
+    TF_ITEMS(item, (width + PATCH_WIDTH - 1) / PATCH_WIDTH) {
+        const int x = (int)corner.x + item * PATCH_WIDTH, end = TF_MIN(x + PATCH_WIDTH, columns) + (int)job.taps.x - 1;
         if (!patch_has_blank(flags, job, first_row, x + shift, end + shift, height)) continue;
-        vreal whole[PATCH_VECTORS], rest[PATCH_VECTORS];
-        for (int v = 0; v < PATCH_VECTORS; v++) whole[v] = rest[v] = tf_splat(0);
-        for (int y = 0; y < height; y++) {
-            const tf_index row = first_row + y * job.padded.row;
-            int runs = 0;
-            unsigned touched = stamp_runs(whole, rest, &runs, flags, stamps, job, row, x + shift, end + shift);
-            for (; touched != 0; touched &= touched - 1) {
-                const int v = PATCH_VECTORS == 1 ? 0 : tf_lowest_bit(touched), at = x + v * TF_LANES;
-                const tf_index out = box_offset(job.to, at, top + y, TF_GROUP(2));
-                vreal value = TF_LOAD_FIRST(to, out, columns - at);
-                if (job.spreads) {
-                    value = whole[v] > 0 ? tf_splat(TF_NAN) : value;
-                } else {
-                    const vreal weight = (1 - whole[v]) - rest[v];
-                    const vmask kept =
-                        tf_lanes_of(job.keeps_blanks ? flags_from(flags, row + shift + at + job.centre) : 0U);
-                    const vreal size = kept ? tf_splat(TF_HUGE) : TF_ABS(weight);
-                    const vmask doubtful = size < job.doubt * (real)runs;
-                    value /= weight;
-                    if (tf_any(doubtful))
-                        value = doubtful ? careful_mean(padded, flags, exact, job, row, at + shift) * job.kernel_sum
-                                         : value;
-                    value = kept ? tf_splat(TF_NAN) : value;
+        for (int top = 0; top < height; top += PATCH_ROWS) {
+            hidden_weights hidden;
+            stamp_runs(&hidden, flags, stamps, job, first_row + top * job.padded.row, x + shift, end + shift,
+                       TF_MIN(height - top, PATCH_ROWS));
+            for (int y = 0; y < PATCH_ROWS; y++) {
+                for (unsigned left = hidden.marked[y]; left != 0; left &= left - 1) {
+                    const int v = PATCH_VECTORS == 1 ? 0 : tf_lowest_bit(left), at = x + v * TF_LANES;
+                    const tf_index out = box_offset(job.to, at, corner.y + top + y, corner.z);
+                    const vreal value = reweighed(TF_LOAD_FIRST(to, out, columns - at), &hidden, v, y, padded, flags,
+                                                  exact, job, first_row + (top + y) * job.padded.row, at + shift);
+                    TF_STORE_FIRST(to, out, value, columns - at);
                 }
-                TF_STORE_FIRST(to, out, value, columns - at);
-                whole[v] = rest[v] = tf_splat(0);
             }
         }
     }
+}
+
+/* Groups: spans of a row, runs of rows, planes. */
+TF_KERNEL(convolve_reweigh, TF_INOUT(real) padded, TF_INOUT(unsigned) flags, TF_IN(real) stamps, TF_IN(real) exact,
+          TF_INOUT(real) to, reweigh_job job)
+{
+    const index3 corner = {TF_GROUP(0) * REWEIGH_SPAN, TF_GROUP(1) * REWEIGH_ROWS, TF_GROUP(2)};
+    reweigh_rows(padded, flags, stamps, exact, to, job, corner,
+                 (int)TF_MIN(job.size.x - corner.x, (tf_index)REWEIGH_SPAN));
 }
 
 #endif

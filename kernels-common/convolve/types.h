@@ -12,10 +12,18 @@ enum {
     DIRECT_STRIPS = 2,
     TAP_ROWS = 5,
     REWEIGH_SPAN = 512,
-    REWEIGH_ROWS = 16,
+    REWEIGH_ROWS = 32,
+    STAMP_PARTS = 3,
     STAMP_MARGIN = 16, /* the widest vector */
-    FOURIER_CELLS = 8192
+    FOURIER_CELLS = 8192,
+    PROBES_AT_ONCE = 8,
+    LINE_ELEMENTS = 64 / sizeof(real), /* in a cache line */
+    SMALL_TAPS = 5,                    /* along x and y; more rows than this can evict each other from one cache set */
+    FUSED_ROW = 4096 / sizeof(real) + FLAG_BITS /* in fused_spatial's scratch; a constant folds into each address */
 };
+
+/* How a box stands in the fused kernels. */
+enum { BOX_WAITING, BOX_DONE, BOX_MENDED };
 
 /* How the positions of a padded box along one axis lead to the source. */
 typedef struct {
@@ -49,11 +57,26 @@ typedef struct {
     box_layout padded, to;
     tf_index centre;  /* from a window's first element to its output's own pixel */
     real doubt;       /* a weight under this, times its number of runs, has lost too many digits */
+    real lone_doubt;  /* and this much more for the square of its number of lone blanks */
     real kernel_sum;  /* what a weighted mean is multiplied by */
+    real most_lone;   /* blanks whose taps are simply added up, in a row of a patch */
     int spreads;      /* a blank in a window makes its output blank */
     int keeps_blanks; /* a blank's own output is blank */
 } reweigh_job;
-TF_LAYOUT(reweigh_job, 13, 2, 2);
+TF_LAYOUT(reweigh_job, 13, 4, 2);
+
+typedef struct {
+    extend_job image; /* of the whole channel */
+    box_layout out;
+    index3 groups;
+    tf_index first_group;
+    real kernel_sum;
+    real blank_test; /* a pixel times this is NaN if it is blank: 0, or 1 if infinity is data */
+    int taps_x, taps_y, block_width, block_height;
+    int interpolates, spreads, keeps_blanks;
+    int streams; /* the output is too large to be worth caching */
+} small_job;
+TF_LAYOUT(small_job, 21 + 7, 2 + 2, 2 + 8);
 
 /* Tiles overlap, and go in pairs: the real and the imaginary part of one transform. */
 typedef struct {
@@ -61,8 +84,36 @@ typedef struct {
     index3 step, tiles; /* the outputs that a tile gives, and how many tiles cover the box */
     box_layout padded, to;
     tf_index centre;
-    int x_bits, y_bits; /* a tile's sides are powers of two */
-    int cells;          /* in a tile */
-    int keeps_blanks;
+    int x_bits, y_bits, z_bits; /* a tile's sides are powers of two */
+    int cells;                  /* in a tile */
+    int keeps_blanks, probes;
 } fourier_job;
-TF_LAYOUT(fourier_job, 19, 0, 4);
+TF_LAYOUT(fourier_job, 19, 0, 6);
+
+/* A transformed sum is trusted if its window's sum of |tap| |pixel| reaches `least`, plus these multiples of the
+ * greatest magnitudes in its pair of tiles, in their spectrum, and in their sums. */
+typedef struct {
+    real least, by_peak, by_tone, by_sums;
+} trust_rule;
+TF_LAYOUT(trust_rule, 0, 4, 0);
+
+/* A channel whose boxes each pass through every stage in one group's own scratch memory. The stages' jobs are for the
+ * first box, in the first group's scratch. */
+typedef struct {
+    index3 lengths, box, boxes; /* of the channel and of a box, and how many of those cover it */
+    box_layout out;
+    tf_index scratch; /* from one group's to the next's */
+    extend_job extend;
+    direct_job passes[3];
+    reweigh_job reweigh;
+    fourier_job fourier;
+    tf_index work, lines; /* where the transforms' tile and its transposed rows lie in the scratch */
+    tf_index most_gaps;   /* a box with more than this is left waiting */
+    trust_rule trust;
+    int pass_count, reweighs;
+    int streams;      /* the output is too large to be worth caching */
+    int narrow;       /* the source and the output are float32, whatever the precision */
+    int transforms_x; /* the kernel spans x */
+    int twiddle_bits; /* the table of them goes once round a circle in 2^this steps */
+} fused_job;
+TF_LAYOUT(fused_job, 16 + 21 + 3 * 13 + 13 + 19, 2 + 4 + 4, 6 + 2 + 3 * 2 + 2 + 6);

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "convolve/problem.hpp"
+#include "runtime/device.hpp"
 #include "runtime/kernel_types.hpp"
 
 namespace trifid {
@@ -26,6 +27,34 @@ struct Box {
     Layout padded, to;
     std::int64_t capacity; ///< the elements of a buffer with the padded layout, and the spare rows after it
 };
+
+/// A box of one row is read as rows of this length, which overlap, so that it fills the direct kernel's strips.
+constexpr std::int64_t folded_row = Float32::DIRECT_SPAN;
+
+/// Rounds up to whole words of flags. An odd number of them keeps neighbouring rows out of each other's cache sets.
+constexpr std::int64_t odd_words(std::int64_t count)
+{
+    return (divide_up(count, Float32::FLAG_BITS) | 1) * Float32::FLAG_BITS;
+}
+
+constexpr Size3 with_margin(const Size3 &size, const Size3 &taps)
+{
+    return {size[0] + taps[0] - 1, size[1] + taps[1] - 1, size[2] + taps[2] - 1};
+}
+
+constexpr Size3 boxes_in(const Size3 &size, const Size3 &box)
+{
+    return {divide_up(size[0], box[0]), divide_up(size[1], box[1]), divide_up(size[2], box[2])};
+}
+
+/// Its padded layout also serves any smaller box. Its output's is not set.
+inline Box make_box(const Size3 &size, const Size3 &taps, std::int64_t least_row = 0)
+{
+    const Size3 padded = with_margin(size, taps);
+    const std::int64_t row = std::max(odd_words(padded[0]), least_row);
+    const std::int64_t spare = Float32::DIRECT_ROWS * std::max(padded[1] * padded[2] > 1 ? row : 0, folded_row);
+    return {size, padded, {0, row, row * padded[1]}, {}, row * padded[1] * padded[2] + spare};
+}
 
 /// These convert to the kernels' structs of either precision.
 template <class Types> typename Types::index3 for_kernel(const Size3 &size)

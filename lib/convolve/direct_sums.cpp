@@ -1,6 +1,8 @@
 // A box's sums, tap by tap: over the whole kernel, or along one axis at a time.
 #include "convolve/direct_sums.hpp"
 
+#include <utility>
+
 namespace trifid {
 namespace {
 
@@ -25,54 +27,68 @@ DirectSums<Types>::DirectSums(Device &device, const Taps &taps, const Strategy &
     taps_.upload(values);
 }
 
-template <class Types> void DirectSums<Types>::launch(const Pass &pass, const Memory &from, Memory &to)
+template <class Types>
+std::vector<typename Types::direct_job> DirectSums<Types>::jobs(const Box &box,
+                                                                const std::array<std::int64_t, 2> &between) const
 {
-    const auto run = [&](const Size3 &size, const Layout &source, const Layout &target) {
-        const typename Types::direct_job job = {for_kernel<Types>(size),
-                                                for_kernel<Types>(pass.taps),
-                                                for_kernel<Types>(source),
-                                                for_kernel<Types>(target),
-                                                pass.first_tap,
-                                                pass.partial_taps,
-                                                pass.only_gaps ? 1 : 0};
+    const auto job = [](const Size3 &size, const Size3 &taps, const Layout &from, const Layout &to,
+                        std::int64_t first_tap, int partial) {
+        return Job{for_kernel<Types>(size),
+                   for_kernel<Types>(taps),
+                   for_kernel<Types>(from),
+                   for_kernel<Types>(to),
+                   first_tap,
+                   partial,
+                   0};
+    };
+    if (axes_.empty()) return {job(box.size, size_, box.padded, box.to, 0, partial_taps)};
+    std::vector<Job> passes;
+    Size3 size = box.padded_size;
+    Layout from = box.padded;
+    std::int64_t first_tap = 0;
+    for (const int axis : axes_) {
+        Size3 line = {1, 1, 1};
+        line[axis] = size_[axis];
+        size[axis] = box.size[axis];
+        const Layout to = axis == axes_.back() ? box.to : Layout{between[passes.size()], from.row, from.plane};
+        passes.push_back(job(size, line, std::exchange(from, to), to, first_tap, partial_taps_of_a_pass));
+        first_tap += size_[axis];
+    }
+    return passes;
+}
+
+template <class Types> void DirectSums<Types>::launch(Job job, const Memory &from, Memory &to)
+{
+    const auto run = [&] {
         device_.launch<Real>(Kernel::convolve_direct,
-                             {divide_up(size[0], Types::DIRECT_SPAN),
-                              divide_up(size[1], std::int64_t{Types::DIRECT_ROWS} * Types::DIRECT_STRIPS), size[2]},
+                             {divide_up(job.size.x, Types::DIRECT_SPAN),
+                              divide_up(job.size.y, std::int64_t{Types::DIRECT_ROWS} * Types::DIRECT_STRIPS),
+                              job.size.z},
                              128, from, taps_, to, job);
     };
-    if (pass.size[1] * pass.size[2] * size_[1] * size_[2] > 1) {
-        run(pass.size, pass.from, pass.to);
-        return;
+    if (job.size.y * job.size.z * size_[1] * size_[2] == 1) { // first the whole folded rows, and then the rest
+        const std::int64_t rows = job.size.x / folded_row, rest = job.size.x % folded_row;
+        job.from.row = job.to.row = folded_row;
+        job.size = {folded_row, rows, 1};
+        run();
+        job.from.first += rows * folded_row;
+        job.to.first += rows * folded_row;
+        job.size = {rest, 1, 1};
     }
-    const std::int64_t rows = pass.size[0] / folded_row, done = rows * folded_row;
-    run({folded_row, rows, 1}, {pass.from.first, folded_row, 0}, {pass.to.first, folded_row, 0});
-    run({pass.size[0] - done, 1, 1}, {pass.from.first + done, folded_row, 0}, {pass.to.first + done, folded_row, 0});
+    run();
 }
 
-template <class Types> void DirectSums<Types>::whole(const Box &box, const Memory &padded, Memory &to, bool only_gaps)
+template <class Types> void DirectSums<Types>::run(const Box &box, const Memory &padded, Memory &to, bool only_gaps)
 {
-    launch({box.size, size_, box.padded, box.to, 0, partial_taps, only_gaps}, padded, to);
-}
-
-template <class Types> void DirectSums<Types>::separable(const Box &box, const Memory &padded, Memory &to)
-{
-    Pass pass = {box.padded_size, {}, box.padded, box.padded, 0, partial_taps_of_a_pass, false};
+    std::vector<Job> passes = jobs(box, {0, 0});
     const Memory *from = &padded;
-    for (std::size_t k = 0; k < axes_.size(); k++) {
-        const int axis = axes_[k];
-        pass.size[axis] = box.size[axis];
-        pass.taps = {1, 1, 1};
-        pass.taps[axis] = size_[axis];
-        if (k + 1 == axes_.size()) {
-            pass.to = box.to;
-            launch(pass, *from, to);
-        } else {
-            between_[k].reserve(box.capacity);
-            launch(pass, *from, between_[k].memory());
-            from = &between_[k].memory();
-        }
-        pass.first_tap += size_[axis];
+    for (std::size_t k = 0; k + 1 < passes.size(); k++) {
+        between_[k].reserve(box.capacity);
+        launch(passes[k], *from, between_[k].memory());
+        from = &between_[k].memory();
     }
+    passes.back().only_gaps = only_gaps ? 1 : 0;
+    launch(passes.back(), *from, to);
 }
 
 template class DirectSums<Float32>;

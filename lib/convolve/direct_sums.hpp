@@ -7,28 +7,22 @@
 
 namespace trifid {
 
-/// A box of one row is read as rows of this length, which overlap, so that it fills the kernel's strips.
-constexpr std::int64_t folded_row = Float32::DIRECT_SPAN;
-
 template <class Types> class DirectSums {
 public:
     using Real = typename Types::real;
+    using Job = typename Types::direct_job;
 
     DirectSums(Device &device, const Taps &taps, const Strategy &strategy);
 
+    /// One for each pass. What passes hand on lies at `between`, in the padded layout.
+    [[nodiscard]] std::vector<Job> jobs(const Box &box, const std::array<std::int64_t, 2> &between) const;
+    [[nodiscard]] const DeviceArray<Real> &taps() const { return taps_; }
+
     /// With `only_gaps`, it skips the blocks of `to` that have no NaN.
-    void whole(const Box &box, const Memory &padded, Memory &to, bool only_gaps);
-    void separable(const Box &box, const Memory &padded, Memory &to);
+    void run(const Box &box, const Memory &padded, Memory &to, bool only_gaps);
 
 private:
-    struct Pass {
-        Size3 size, taps;
-        Layout from, to;
-        std::int64_t first_tap;
-        int partial_taps;
-        bool only_gaps;
-    };
-    void launch(const Pass &pass, const Memory &from, Memory &to);
+    void launch(Job job, const Memory &from, Memory &to);
 
     Device &device_;
     Size3 size_;

@@ -6,21 +6,37 @@
 #include <limits>
 #include <thread>
 
-#include "runtime/kernel_types.hpp"
+#include "convolve/box.hpp"
 #include "runtime/text.hpp"
 
 namespace trifid {
 namespace {
 
-// Seconds in float32, fitted to `make bench` on two AVX-512 cores.
-constexpr double tap_seconds = 1e-11;       // a pixel, when five rows of taps share each load
-constexpr double load_seconds = 1e-11;      // a pixel, for each column of such rows
-constexpr double pass_seconds = 1e-10;      // a pixel, to write and read it once more
-constexpr double cell_seconds = 6e-10;      // a tile's cell, for everything but its transforms
-constexpr double butterfly_seconds = 9e-11; // a tile's cell, for each doubling of a transformed length
-constexpr double cached_cells = 1 << 18;    // larger tiles than this are slower by the cell
+// Seconds on one core in float32, fitted to convolve_bench with AVX2. Only their ratios matter on other devices.
+constexpr double tap_seconds = 2.2e-11;  // a pixel, when five rows of taps share each load
+constexpr double load_seconds = 1.2e-11; // a pixel, for each column of such rows
+constexpr double pass_seconds = 2e-10;   // a pixel, to write and read it once more
 
-constexpr std::int64_t least_tile_width = 16; // the widest vector
+/// For a tile's cell.
+struct FourierSpeed {
+    double cell_seconds;     ///< to pack, check and unpack it
+    double doubling_seconds; ///< for each doubling of a transformed length
+    double cached_cells;     ///< larger tiles than this are slower by the cell
+    std::int64_t most_cells;
+};
+constexpr FourierSpeed fused_speed = {5e-10, 8e-11, 1 << 14, 1 << 20},
+                       staged_speed = {3e-9, 3.5e-10, 1 << 18, 1 << 28};
+constexpr double wide_fourier_cost = 2; // of float64 FFTs, against float32
+constexpr double pixels_a_gap = 4;      // a gap is mended together with its neighbours
+
+constexpr std::int64_t least_tile_side = 16; // the widest vector
+
+/// Of the machine and not of this run, so that the number of threads changes no bit of a result.
+std::int64_t cores()
+{
+    static const std::int64_t count = std::clamp(std::thread::hardware_concurrency(), 1U, 64U);
+    return count;
+}
 
 double direct_cost(const Size3 &taps)
 {
@@ -81,57 +97,157 @@ Size3 step_of(const Size3 &tile, const Size3 &taps)
             std::min(tile[2] - taps[2] + 1, most_rows)};
 }
 
-double fourier_cost(const Size3 &tile, const Size3 &taps, const Size3 &lengths)
+/// A fused box: two tiles, along the first axis that has room.
+Size3 pair_of(const Size3 &step, const Size3 &lengths)
 {
-    const Size3 step = step_of(tile, taps);
-    double tiles = 1, doublings = 0;
-    for (std::size_t axis = 0; axis < 3; axis++) {
-        tiles *= static_cast<double>(divide_up(lengths[axis], step[axis]));
-        if (taps[axis] > 1)
-            doublings += std::log2(static_cast<double>(tile[axis])) + 32.0 / static_cast<double>(tile[axis]);
-    }
+    Size3 pair = step;
+    const auto axis = std::ranges::mismatch(step, lengths, std::greater_equal()).in1 - step.begin();
+    if (axis < 3) pair[axis] *= 2;
+    return pair;
+}
+
+/// A fused box keeps one core busy, so too few of them leave the others idle.
+double fourier_cost(const Size3 &tile, const ConvolveProblem &problem, bool fused)
+{
+    const FourierSpeed &speed = fused ? fused_speed : staged_speed;
+    const Size3 &taps = problem.taps.size, lengths = problem.lengths(), step = step_of(tile, taps);
+    const std::int64_t pairs = fused ? divide_up(volume(boxes_in(lengths, pair_of(step, lengths))), cores()) * cores()
+                                     : divide_up(volume(boxes_in(lengths, step)), 2);
+    double doublings = 0;
+    for (std::size_t axis = 0; axis < 3; axis++)
+        if (const auto side = static_cast<double>(tile[axis]); taps[axis] > 1)
+            doublings += std::log2(side) + 256 / side;
     const auto cells = static_cast<double>(volume(tile));
-    const double slowing = 1 + 0.15 * std::max(std::log2(cells / cached_cells), 0.0);
-    return 2 * std::ceil(tiles / 2) * cells * (cell_seconds + butterfly_seconds * doublings) * slowing /
+    const double slowing = 1 + 0.08 * std::max(std::log2(cells / speed.cached_cells), 0.0);
+    const double tiles = 2 * static_cast<double>(pairs + (fused ? cores() : 1)); // the taps are transformed too
+    return tiles * cells * (speed.cell_seconds + speed.doubling_seconds * doublings) * slowing /
            static_cast<double>(volume(lengths));
 }
 
-/// The cheapest tile and its cost, which is infinite if none is small enough.
-std::pair<Size3, double> best_tile(const ConvolveProblem &problem, std::int64_t most_cells)
+/// By the cheapest tile. The cost is infinite if none is small enough.
+Strategy by_fourier(const ConvolveProblem &problem, bool fused, std::int64_t most_cells)
 {
     const Size3 &taps = problem.taps.size, lengths = problem.lengths();
-    std::array<std::vector<std::int64_t>, 3> sides;
+    most_cells = std::min(most_cells, (fused ? fused_speed : staged_speed).most_cells);
+    const auto ceiling = [](std::int64_t length) {
+        return std::max(static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(length))), least_tile_side);
+    };
+    // An axis that the kernel does not span is not transformed, but x still needs whole vectors.
+    std::array<std::vector<std::int64_t>, 3> sides = {{{std::min(ceiling(lengths[0]), 4 * least_tile_side)}, {1}, {1}}};
     for (std::size_t axis = 0; axis < 3; axis++) {
-        const auto ceiling = [](std::int64_t length) { return std::int64_t(std::bit_ceil(std::uint64_t(length))); };
-        // An axis that the kernel does not span is not transformed, and x still needs whole vectors.
-        std::int64_t side = std::max(ceiling(taps[axis]), axis == 0 || taps[axis] > 1 ? least_tile_width : 1);
-        do sides[axis].push_back(side);
-        while (taps[axis] > 1 && (side *= 2) <= std::min(ceiling(lengths[axis] + taps[axis] - 1), most_cells));
+        if (taps[axis] == 1) continue;
+        sides[axis].clear();
+        for (std::int64_t side = ceiling(taps[axis]);
+             side <= std::min(ceiling(lengths[axis] + taps[axis] - 1), most_cells); side *= 2)
+            sides[axis].push_back(side);
     }
-    std::pair<Size3, double> best = {{1, 1, 1}, HUGE_VAL};
+    Strategy best;
+    best.method = TRIFID_CONVOLVE_FFT;
+    best.fused = fused;
+    best.cost = HUGE_VAL;
     for (const std::int64_t z : sides[2])
         for (const std::int64_t y : sides[1])
             for (const std::int64_t x : sides[0]) {
-                if (x * y > most_cells / z) continue;
-                const double cost = fourier_cost({x, y, z}, taps, lengths);
-                if (cost <= best.second) best = {{x, y, z}, cost};
+                if (x * y > most_cells / z || (fused && y * z == 1))
+                    continue; // fused transforms need a row for each lane
+                const double cost = fourier_cost({x, y, z}, problem, fused);
+                if (cost > best.cost) continue;
+                best.cost = cost;
+                best.tile = {x, y, z};
             }
+    best.step = best.unit = step_of(best.tile, taps);
+    if (fused) best.box = best.unit = pair_of(best.step, lengths);
     return best;
 }
 
-constexpr std::int64_t most_tile_cells = std::int64_t{1} << 28;
-
-BoxBudget budget_on(const DeviceInfo &device)
+/// One pass adds up a window's weights plainly, which is only safe if they can neither cancel nor underflow.
+bool fits_one_pass(const ConvolveProblem &problem)
 {
-    // A box needs up to 64 bytes a pixel, when float32 FFTs are done again in float64.
-    const auto limit = static_cast<std::int64_t>(std::min(device.memory_bytes / 256, device.largest_buffer_bytes / 32));
-    // A CPU's box stays in cache. It is sized by the machine, so that the number of threads does not change a bit.
-    const std::int64_t cores = std::clamp(std::thread::hardware_concurrency(), 2U, 64U);
-    return {device.kind == DeviceKind::gpu ? std::int64_t{1} << 25 : cores << 18,
-            std::min(limit, std::int64_t{1} << 28), 128};
+    constexpr long double least_share = 1e-12;
+    constexpr std::int64_t shortest_row = 128; // or its ends would be most of the work
+    const Taps &taps = problem.taps;
+    if (std::max(taps.size[0], taps.size[1]) > Float32::SMALL_TAPS || taps.size[2] > 1) return false;
+    if (problem.lengths()[0] < shortest_row || problem.lengths()[1] < 4 * taps.size[1]) return false;
+    return problem.options.blanks != TRIFID_BLANKS_INTERPOLATE ||
+           (std::abs(taps.sum * taps.scale) > least_share &&
+            std::ranges::all_of(taps.values, [&](double tap) { return tap == 0 || tap / taps.sum > least_share; }));
+}
+
+Strategy by_sums(const ConvolveProblem &problem)
+{
+    const trifid_convolve_method wanted = problem.options.method;
+    const Size3 &taps = problem.taps.size;
+    Strategy strategy;
+    strategy.unit = {Float32::FLAG_BITS, Float32::DIRECT_ROWS, 1};
+    strategy.cost = direct_cost(taps);
+    strategy.in_one_pass = wanted != TRIFID_CONVOLVE_SEPARABLE && fits_one_pass(problem);
+    if (strategy.in_one_pass) return strategy;
+    const bool may_separate = wanted == TRIFID_CONVOLVE_AUTO || wanted == TRIFID_CONVOLVE_SPATIAL;
+    if (wanted != TRIFID_CONVOLVE_SEPARABLE &&
+        !(may_separate && volume(taps) > 1 && separable_cost(taps) < strategy.cost))
+        return strategy;
+    strategy.factors = factorise(problem);
+    if (strategy.factors.empty() && !may_separate)
+        throw Error(TRIFID_ERROR_ARGUMENT, "the kernel is not a product of 1-D kernels; choose another method");
+    if (strategy.factors.empty()) return strategy;
+    strategy.method = TRIFID_CONVOLVE_SEPARABLE;
+    strategy.cost = std::max(separable_cost(taps), pass_seconds);
+    return strategy;
+}
+
+/// Fuses direct or separable sums, if boxes that fit a core's cache are not mostly margin, and are enough to share out.
+void try_fusing(Strategy &strategy, const ConvolveProblem &problem)
+{
+    constexpr double too_brief_to_share = 2e-4; // seconds
+    constexpr std::int64_t cached_rows = 32;
+    const Size3 &taps = problem.taps.size, lengths = problem.lengths();
+    const std::int64_t row =
+        problem.options.precision == TRIFID_TYPE_FLOAT32 ? int{Float32::FUSED_ROW} : int{Float64::FUSED_ROW};
+    const std::int64_t widest = (row - taps[0] + 1) / strategy.unit[0] * strategy.unit[0];
+    if (lengths[1] * lengths[2] == 1 || widest < row / 2) return;
+    const std::int64_t width =
+        divide_up(divide_up(lengths[0], divide_up(lengths[0], widest)), strategy.unit[0]) * strategy.unit[0];
+    // Each row takes its whole length of scratch, so it is rows that are counted.
+    const Size3 rows =
+        fit_box({1, lengths[1], lengths[2]}, {1, taps[1], taps[2]}, strategy.unit, {cached_rows, 8 * cached_rows, 0});
+    const Size3 box = {width, rows[1], rows[2]};
+    if (volume(with_margin({1, box[1], box[2]}, {1, taps[1], taps[2]})) >
+        std::min(4 * volume(rows), 7 * cached_rows) + cached_rows)
+        return;
+    if (volume(boxes_in(lengths, box)) < cores() &&
+        strategy.cost * static_cast<double>(volume(lengths)) > too_brief_to_share)
+        return;
+    strategy.fused = true;
+    strategy.box = box;
+}
+
+/// A staged box needs up to 64 bytes a pixel, when float32 FFTs are done again in float64.
+std::int64_t most_pixels_on(const DeviceInfo &device)
+{
+    return static_cast<std::int64_t>(
+        std::min({device.memory_bytes / 256, device.largest_buffer_bytes / 32, std::uint64_t{1} << 28}));
+}
+
+void choose_staged_box(Strategy &strategy, const ConvolveProblem &problem, const DeviceInfo &device)
+{
+    Size3 largest = problem.lengths();
+    for (const std::size_t axis : {1, 2})
+        largest[axis] = std::min(largest[axis], most_rows / strategy.unit[axis] * strategy.unit[axis]);
+    const std::int64_t preferred =
+        device.kind == DeviceKind::gpu ? std::int64_t{1} << 25 : cores() << 18; // a CPU's stays in cache
+    strategy.box = fit_box(largest, problem.taps.size, strategy.unit, {preferred, most_pixels_on(device), 128});
+    if (strategy.method == TRIFID_CONVOLVE_FFT && volume(boxes_in(strategy.box, strategy.step)) == 1) {
+        const Size3 pair = pair_of(strategy.step, largest); // a tile alone would waste half its transform
+        for (std::size_t axis = 0; axis < 3; axis++) strategy.box[axis] = std::min(pair[axis], largest[axis]);
+    }
 }
 
 } // namespace
+
+const char *method_name(trifid_convolve_method method)
+{
+    return method == TRIFID_CONVOLVE_FFT ? "fft" : method == TRIFID_CONVOLVE_SEPARABLE ? "separable" : "direct";
+}
 
 Size3 fit_box(const Size3 &size, const Size3 &taps, const Size3 &unit, const BoxBudget &budget)
 {
@@ -160,56 +276,39 @@ Size3 fit_box(const Size3 &size, const Size3 &taps, const Size3 &unit, const Box
 
 Strategy choose_strategy(const ConvolveProblem &problem, Device &device)
 {
-    const trifid_convolve_method wanted = problem.options.method;
-    const Size3 &taps = problem.taps.size;
-    const BoxBudget budget = budget_on(device.info());
-    const double width = problem.options.precision == TRIFID_TYPE_FLOAT32 ? 1 : 2;
-    Strategy strategy = {TRIFID_CONVOLVE_DIRECT, {}, {Float32::FLAG_BITS, Float32::DIRECT_ROWS, 1}, {}};
-    double cost = strategy.direct_cost = width * direct_cost(taps);
-
-    const bool may_separate = wanted == TRIFID_CONVOLVE_AUTO || wanted == TRIFID_CONVOLVE_SPATIAL;
-    if (wanted == TRIFID_CONVOLVE_SEPARABLE ||
-        (may_separate && volume(taps) > 1 && width * separable_cost(taps) < cost)) {
-        strategy.factors = factorise(problem);
-        if (!strategy.factors.empty()) {
-            strategy.method = TRIFID_CONVOLVE_SEPARABLE;
-            cost = width * separable_cost(taps);
-        } else if (!may_separate) {
-            throw Error(TRIFID_ERROR_ARGUMENT, "the kernel is not a product of 1-D kernels; choose another method");
-        }
-    }
-    if (wanted == TRIFID_CONVOLVE_AUTO || wanted == TRIFID_CONVOLVE_FFT) {
-        const auto [tile, tile_cost] = best_tile(problem, std::min(most_tile_cells, budget.limit));
-        strategy.fourier_cost = tile_cost * (width > 1 ? wide_fourier_cost : 1);
-        if (wanted == TRIFID_CONVOLVE_FFT || strategy.fourier_cost < cost) {
+    const DeviceInfo &info = device.info();
+    const bool forced = problem.options.method == TRIFID_CONVOLVE_FFT,
+               single = problem.options.precision == TRIFID_TYPE_FLOAT32;
+    Strategy strategy = by_sums(problem);
+    if (forced || (problem.options.method == TRIFID_CONVOLVE_AUTO && !strategy.in_one_pass)) {
+        Strategy fourier = by_fourier(problem, false, most_pixels_on(info));
+        if (const Strategy fused = by_fourier(problem, true, INT64_MAX); info.is_host && fused.cost < fourier.cost)
+            fourier = fused;
+        // Stars will send some tiles to float64 or to direct sums, so FFTs have to be clearly the cheaper.
+        constexpr double allowance = 1.1;
+        if (forced || allowance * fourier.cost < strategy.cost) {
             const std::string absence =
-                std::isinf(tile_cost) ? "the kernel is too large for its memory" : device.queue().fft_absence();
-            if (absence.empty()) {
-                strategy.method = TRIFID_CONVOLVE_FFT;
-                strategy.tile = tile;
-                strategy.unit = step_of(tile, taps);
-            } else if (wanted == TRIFID_CONVOLVE_FFT) {
+                std::isinf(fourier.cost) ? "the kernel is too large for its memory" : device.queue().fft_absence();
+            if (forced && !absence.empty())
                 throw Error(TRIFID_ERROR_DEVICE, text(device.id(), " cannot convolve by FFT: ", absence,
                                                       "; choose another method or device"));
-            }
+            const double mending = std::max(direct_cost(problem.taps.size), forced ? 16 * fourier.cost : 0);
+            if (single && info.has_float64 && wide_fourier_cost * fourier.cost < mending)
+                fourier.gaps_worth_widening = wide_fourier_cost * fourier.cost / (pixels_a_gap * mending);
+            if (absence.empty()) strategy = fourier;
         }
     }
-    Size3 largest = problem.lengths();
-    for (const std::size_t axis : {1, 2})
-        largest[axis] = std::min(largest[axis], most_rows / strategy.unit[axis] * strategy.unit[axis]);
-    strategy.box = fit_box(largest, taps, strategy.unit, budget);
-    if (strategy.method == TRIFID_CONVOLVE_FFT) { // tiles go in pairs, so a box of one would waste half its transform
-        const auto axis = std::ranges::mismatch(strategy.box, largest).in1 - strategy.box.begin();
-        if (axis < 3 && std::ranges::equal(strategy.box, strategy.unit, std::less_equal()))
-            strategy.box[axis] = std::min(2 * strategy.box[axis], largest[axis]);
-    }
+    if (!single) strategy.cost *= 2;
+    if (strategy.method != TRIFID_CONVOLVE_FFT && info.is_host) try_fusing(strategy, problem);
+    if (!strategy.fused) choose_staged_box(strategy, problem, info);
     return strategy;
 }
 
 double estimate_cpu_seconds(const ConvolveProblem &problem)
 {
-    const double cost = std::min(direct_cost(problem.taps.size), best_tile(problem, most_tile_cells).second);
-    return cost * static_cast<double>(volume(problem.size));
+    const double cost = std::min({direct_cost(problem.taps.size), by_fourier(problem, true, INT64_MAX).cost,
+                                  by_fourier(problem, false, INT64_MAX).cost});
+    return cost * static_cast<double>(volume(problem.size)) / static_cast<double>(cores());
 }
 
 } // namespace trifid

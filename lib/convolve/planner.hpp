@@ -13,17 +13,19 @@ struct Factor {
 };
 
 struct Strategy {
-    trifid_convolve_method method; ///< direct, separable or FFT
-    Size3 box;                     ///< the outputs that are computed together
-    Size3 unit;                    ///< cutting the image at multiples of this wastes nothing
-    std::vector<Factor> factors;   ///< if it is separable
-    Size3 tile = {1, 1, 1};        ///< if it is by FFT
-    /// Estimated seconds a pixel, on two CPU cores. Only their ratios are used on other devices.
-    double direct_cost = 0, fourier_cost = 0;
+    trifid_convolve_method method = TRIFID_CONVOLVE_DIRECT; ///< direct, separable or FFT
+    bool in_one_pass = false;                               ///< it is direct, and needs no boxes unless there is a mask
+    bool fused = false;                                     ///< each box goes to one group
+    Size3 box = {1, 1, 1};                                  ///< the outputs that are computed together
+    Size3 unit = {1, 1, 1};                                 ///< cutting the image at multiples of this wastes nothing
+    double cost = 0;                                        ///< estimated seconds a pixel, on one CPU core
+    std::vector<Factor> factors;                            ///< if it is separable
+    Size3 tile = {1, 1, 1}, step = {1, 1, 1};               ///< if it is by FFT: a tile, and the outputs that it gives
+    /// A box with more than this share of gaps is better transformed again in float64 than mended; 1 if none is.
+    double gaps_worth_widening = 1;
 };
 
-/// Of a float64 FFT, against one in float32.
-constexpr double wide_fourier_cost = 1.8;
+const char *method_name(trifid_convolve_method method);
 
 Strategy choose_strategy(const ConvolveProblem &problem, Device &device);
 double estimate_cpu_seconds(const ConvolveProblem &problem);

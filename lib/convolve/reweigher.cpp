@@ -4,21 +4,24 @@
 namespace trifid {
 namespace {
 
-/// The tables that convolve/reweigh.h reads: each row's running sums, backwards, as multiples of `grid` and rests.
+/// The tables that convolve/reweigh.h reads: each row's running sums, backwards, as multiples of `grid` and rests, and
+/// its taps.
 template <class Types, class Weight>
 std::vector<typename Types::real> make_stamps(const Size3 &window, long double grid, Weight weight)
 {
     using Real = typename Types::real;
     const std::int64_t width = window[0], margin = Types::STAMP_MARGIN, length = width + 2 * margin;
-    std::vector<Real> stamps(2 * length * window[1] * window[2]);
+    std::vector<Real> stamps(Types::STAMP_PARTS * length * window[1] * window[2]);
     std::vector<long double> running(width + 1);
     for (std::int64_t row = 0; row < window[1] * window[2]; row++) {
         for (std::int64_t x = 0; x < width; x++) running[x + 1] = running[x] + weight(row * width + x);
         for (std::int64_t at = 0; at < length; at++) {
             const long double sum = running[std::clamp<std::int64_t>(width + margin - at, 0, width)];
             const long double whole = std::rint(sum / grid) * grid;
-            stamps[2 * row * length + at] = static_cast<Real>(whole);
-            stamps[(2 * row + 1) * length + at] = static_cast<Real>(sum - whole);
+            const std::int64_t first = Types::STAMP_PARTS * row * length + at, tap = width + margin - at - 1;
+            stamps[first] = static_cast<Real>(whole);
+            stamps[first + length] = static_cast<Real>(sum - whole);
+            if (tap >= 0 && tap < width) stamps[first + 2 * length] = static_cast<Real>(weight(row * width + tap));
         }
     }
     return stamps;
@@ -59,31 +62,42 @@ Reweigher<Types>::Reweigher(Device &device, const ConvolveProblem &problem)
     const long double error_of_a_run =
         4 * std::numeric_limits<Real>::epsilon() * grid +
         std::numeric_limits<long double>::epsilon() * magnitude * (4 + std::sqrt(static_cast<double>(volume(window_))));
-    doubt_ = static_cast<double>(error_of_a_run) / (0.1 * problem.tolerance());
+    const double allowed = 0.1 * problem.tolerance();
+    doubt_ = static_cast<double>(error_of_a_run) / allowed;
+    // A sum of n taps errs by at most n (n + 2) / 2 roundings of the greatest. No window is doubted for that alone
+    // unless it has lost nine tenths of its weight.
+    const double greatest = std::abs(std::ranges::max(taps.values, {}, [](double tap) { return std::abs(tap); }) /
+                                     static_cast<double>(taps.sum));
+    lone_doubt_ = std::numeric_limits<Real>::epsilon() / 4 * greatest / allowed;
+    most_lone_ = std::floor(std::min(std::sqrt(0.1 / lone_doubt_ + 1) - 1, 1e6));
 }
 
-template <class Types> void Reweigher<Types>::run(const Box &box, const Memory &padded, const Memory &flags, Memory &to)
+template <class Types> typename Types::reweigh_job Reweigher<Types>::job(const Box &box) const
 {
     const ConvolveOptions &options = problem_.options;
     const std::int64_t centre = box.padded.offset(problem_.taps.before);
     Layout first_window = box.padded;
-    if (options.blanks == TRIFID_BLANKS_FILL) {
-        if (!options.keeps_blanks) return;
-        first_window.first = centre;
-    }
-    const typename Types::reweigh_job job = {for_kernel<Types>(box.size),
-                                             for_kernel<Types>(window_),
-                                             for_kernel<Types>(first_window),
-                                             for_kernel<Types>(box.to),
-                                             centre,
-                                             static_cast<Real>(doubt_),
-                                             static_cast<Real>(problem_.taps.sum * problem_.taps.scale),
-                                             options.blanks != TRIFID_BLANKS_INTERPOLATE ? 1 : 0,
-                                             options.keeps_blanks ? 1 : 0};
+    if (options.blanks == TRIFID_BLANKS_FILL) first_window.first = centre;
+    return {for_kernel<Types>(box.size),
+            for_kernel<Types>(window_),
+            for_kernel<Types>(first_window),
+            for_kernel<Types>(box.to),
+            centre,
+            static_cast<Real>(doubt_),
+            static_cast<Real>(lone_doubt_),
+            static_cast<Real>(problem_.taps.sum * problem_.taps.scale),
+            static_cast<Real>(most_lone_),
+            options.blanks != TRIFID_BLANKS_INTERPOLATE ? 1 : 0,
+            options.keeps_blanks ? 1 : 0};
+}
+
+template <class Types> void Reweigher<Types>::run(const Box &box, const Memory &padded, const Memory &flags, Memory &to)
+{
+    if (!is_needed()) return;
     device_.launch<Real>(
         Kernel::convolve_reweigh,
         {divide_up(box.size[0], Types::REWEIGH_SPAN), divide_up(box.size[1], Types::REWEIGH_ROWS), box.size[2]}, 128,
-        padded, flags, stamps_, exact_, to, job);
+        padded, flags, stamps_, exact_, to, job(box));
 }
 
 template class Reweigher<Float32>;

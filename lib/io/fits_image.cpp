@@ -15,11 +15,12 @@ namespace trifid {
 /// A CFITSIO call does nothing once `status` is set, so one check covers several.
 class FitsImage::File {
 public:
-    explicit File(const std::string &path) : name_(printable(path))
+    File(const std::string &path, bool must_copy) : name_(printable(path))
     {
-        SeekableFile plain(path, "SIMPLE  =");
+        SeekableFile plain(path, "SIMPLE  =", fits_block, must_copy);
         if (!plain.has_signature()) refuse("is not a FITS file; give one that is, plain, gzipped or tile-compressed");
         size_ = plain.size();
+        is_copy_ = plain.is_copy();
         const auto lock = lock_cfitsio();
         fits_open_diskfile(&handle, plain.name().c_str(), READONLY, &status); // this one does not parse the name
         check("its first header");
@@ -97,20 +98,33 @@ public:
                         " bytes of data, and the file holds ", present, "; fetch it again"));
     }
 
+    /// Some cameras leave out the padding after the pixels, and CFITSIO cannot then read the last of them.
+    bool lacks_padding()
+    {
+        LONGLONG header = 0, data = 0, end = 0;
+        fits_get_hduaddrll(handle, &header, &data, &end, &status);
+        return !is_copy_ && std::cmp_greater(end, size_);
+    }
+
     fitsfile *handle = nullptr;
     int status = 0;
 
 private:
     std::string name_;
     std::uint64_t size_ = 0;
+    bool is_copy_ = false;
 };
 
-FitsImage::FitsImage(const std::string &path, const std::string &hdu) : path_(path), file_(std::make_unique<File>(path))
+FitsImage::FitsImage(const std::string &path, const std::string &hdu)
+    : path_(path), file_(std::make_unique<File>(path, false))
 {
     const auto lock = lock_cfitsio();
     header_.primary_cards = file_->cards();
     choose_hdu(hdu);
     describe_hdu();
+    if (!file_->lacks_padding()) return;
+    file_ = std::make_unique<File>(path, true);
+    choose_hdu(hdu);
 }
 
 FitsImage::~FitsImage() = default;

@@ -23,7 +23,7 @@ namespace {
 
 } // namespace
 
-SeekableFile::SeekableFile(const std::string &path, std::string_view signature)
+SeekableFile::SeekableFile(const std::string &path, std::string_view signature, std::size_t padding, bool must_copy)
 {
     const Descriptor input(open(path.c_str(), O_RDONLY | O_CLOEXEC));
     struct stat status {};
@@ -31,21 +31,22 @@ SeekableFile::SeekableFile(const std::string &path, std::string_view signature)
     if (S_ISDIR(status.st_mode)) refuse(path, EISDIR);
     std::string start(signature.size(), '\0');
     if (S_ISREG(status.st_mode) && pread(input.number(), start.data(), start.size(), 0) < 0) refuse(path, errno);
-    if (start == signature) {
+    if (start == signature && !must_copy) {
         name_ = path.starts_with('/') ? path : "./" + path;
         size_ = static_cast<std::uint64_t>(status.st_size);
         has_signature_ = true;
         return;
     }
     try {
-        spool(input, path, signature);
+        spool(input, path, signature, padding);
     } catch (...) {
         forget_name();
         throw;
     }
 }
 
-void SeekableFile::spool(const Descriptor &input, const std::string &path, std::string_view signature)
+void SeekableFile::spool(const Descriptor &input, const std::string &path, std::string_view signature,
+                         std::size_t padding)
 {
     constexpr unsigned chunk_bytes = 1U << 20;
     const std::unique_ptr<gzFile_s, int (*)(gzFile)> stream(gzdopen(fcntl(input.number(), F_DUPFD_CLOEXEC, 0), "rb"),
@@ -82,6 +83,7 @@ void SeekableFile::spool(const Descriptor &input, const std::string &path, std::
         if (!copy.write(bytes)) refuse_copy();
         size_ += bytes.size();
     }
+    if (!copy.write(std::string((padding - size_ % padding) % padding, '\0'))) refuse_copy();
 }
 
 void SeekableFile::forget_name()

@@ -10,8 +10,9 @@ namespace trifid {
 
 class SeekableFile {
 public:
-    /// Stops copying as soon as the contents do not begin with `signature`.
-    SeekableFile(const std::string &path, std::string_view signature);
+    /// Stops copying as soon as the contents do not begin with `signature`. A copy is filled up with zeros to a
+    /// multiple of `padding`, which size() leaves out.
+    SeekableFile(const std::string &path, std::string_view signature, std::size_t padding, bool must_copy);
     SeekableFile(const SeekableFile &) = delete;
     SeekableFile &operator=(const SeekableFile &) = delete;
     ~SeekableFile();
@@ -21,10 +22,11 @@ public:
     /// Once it is open, a temporary file needs no name, and then not even a kill leaves it behind.
     void forget_name();
     [[nodiscard]] std::uint64_t size() const { return size_; }
+    [[nodiscard]] bool is_copy() const { return temporary_; }
     [[nodiscard]] bool has_signature() const { return has_signature_; }
 
 private:
-    void spool(const Descriptor &input, const std::string &path, std::string_view signature);
+    void spool(const Descriptor &input, const std::string &path, std::string_view signature, std::size_t padding);
 
     std::string name_;
     std::uint64_t size_ = 0;

@@ -17,7 +17,7 @@ constexpr const char *usage = R"(usage: convolve_bench [KEY=VALUE]...
   peak=1         only measure the processor's float32 multiply-adds
 )";
 
-constexpr int chains = 12, rounds = 20'000'000; // enough independent sums to hide the latency
+constexpr int chains = 12, rounds = 15'000'000; // enough independent sums to hide the latency
 
 using Floats4 = float __attribute__((vector_size(16)));
 using Floats8 = float __attribute__((vector_size(32)));
@@ -119,7 +119,8 @@ int run(const bench::Settings &settings)
     }
     const trifid_report &report = median.report();
     std::cout << R"({"device": ")" << report.device << R"(", "method": ")" << report.method << R"(", "precision": ")"
-              << report.precision << R"(", "seconds": )" << seconds << R"(, "error": )" << error;
+              << report.precision << R"(", "seconds": )" << seconds << R"(, "best_seconds": )" << runs[0].first
+              << R"(, "error": )" << error;
     bench::print_stages(report);
     return error <= (type == TRIFID_TYPE_FLOAT32 ? 1e-5 : 1e-10) ? 0 : 1;
 }

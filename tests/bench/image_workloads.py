@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,7 @@ from astropy.io import fits
 from running import row, run
 
 SIDE = 4096
+ROUNDS = 7
 VAST_SIDE = 46341  # the least whose square passes 2^31
 FITS_BLOCK = 2880
 RANDOM = np.random.default_rng(1)
@@ -35,34 +37,42 @@ def median_seconds(work: Callable[[], object], runs: int, before: Callable[[], o
 
 
 def in_memory(build: Path, devices: list[str]) -> None:
-    """Each side writes into an array that is already there, where it can."""
+    """Each side writes into an array that is already there, where it can. They take turns, so drift hits all alike."""
     bench = [str(build / "tests/convolve_bench")]
     image = RANDOM.random((SIDE, SIDE), dtype="f4")
     out = image.copy()
+    images: dict[str, dict[str, object]] = {
+        "clean": {},
+        "0.1% blank": {"blanks": 1e-3},
+        "zero mean": {"least": -1},
+        "stars of 1e6": {"star": 1e6},
+    }
     for taps in (3, 5, 11, 25, 101):
         kernel = RANDOM.random((taps, taps), dtype="f4")
-        with scipy.fft.set_workers(-1):
-            peers = {
-                "OpenCV": median_seconds(partial(cv2.filter2D, image, -1, kernel, out), 11),
-                "SciPy": median_seconds(partial(scipy.signal.oaconvolve, image, kernel, "same"), 3),
-            }
-        fastest = min(peers.values())
+        times, results = defaultdict(list), {}
+        for _ in range(ROUNDS):
+            times["OpenCV"].append(median_seconds(partial(cv2.filter2D, image, -1, kernel, out), 5))
+            with scipy.fft.set_workers(-1):
+                times["SciPy"].append(median_seconds(partial(scipy.signal.oaconvolve, image, kernel, "same"), 1))
+            for label, change in images.items():
+                results[label] = run(bench, {"taps": taps, "call": "whole", "runs": 7, **change})
+                times[label].append(results[label]["seconds"])
+        seconds = {name: statistics.median(values) for name, values in times.items()}
+        fastest = min(seconds["OpenCV"], seconds["SciPy"])
         print(f"image, {taps} x {taps}")
-        for name, seconds in peers.items():
-            row(name, seconds, fastest, "")
-        clean = run(bench, {"taps": taps, "call": "whole", "runs": 31})
-        row(f"cpu, {clean['method']}", clean["seconds"], fastest, f"error {clean['error']:.0e}")
-        for label, change in [("0.1% blank", {"blanks": 1e-3}), ("stars of 1e6", {"star": 1e6})]:
-            result = run(bench, {"taps": taps, "call": "whole", "runs": 31, **change})
-            cost = result["seconds"] / clean["seconds"]
-            row(f"cpu, {label}", result["seconds"], fastest, f"{cost:.2f} times the clean image's time")
+        for name in ("OpenCV", "SciPy"):
+            row(name, seconds[name], fastest, "")
+        for label, result in results.items():
+            note = f"{result['method']}, error {result['error']:.0e}, {seconds[label] / seconds['clean']:.2f} of clean"
+            row(f"cpu, {label}", seconds[label], fastest, note)
         for device in devices[1:]:
             result = run(bench, {"taps": taps, "device": device, "runs": 3})
-            row(f"{device}, {result['method']}", result["seconds"], fastest, "resident")
-    peak = run(bench, {"peak": 1})["operations_a_second"]
-    direct = run(bench, {"taps": 11, "method": "direct", "runs": 51})
-    whole, sums = (2 * 11**2 * SIDE**2 / seconds / peak for seconds in (direct["seconds"], direct["stages"]["direct"]))
-    print(f"direct 11 x 11: {whole:.0%} of the peak of {peak / 1e9:.0f} GFLOP/s, and {sums:.0%} within its sums")
+            row(f"{device}, resident", result["seconds"], fastest, result["method"])
+    peaks, rates = [], []
+    for _ in range(ROUNDS):
+        peaks.append(run(bench, {"peak": 1})["operations_a_second"])
+        rates.append(2 * 11**2 * SIDE**2 / run(bench, {"taps": 11, "method": "direct"})["best_seconds"])
+    print(f"direct 11 x 11: {max(rates) / max(peaks):.0%} of the peak of {max(peaks) / 1e9:.0f} GFLOP/s, each at best")
 
 
 def program_in(build: Path) -> tuple[str, dict[str, str]]:

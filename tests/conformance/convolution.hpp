@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tests/conformance/devices.hpp"
+#include "tests/conformance/other_engine.hpp"
 #include "tests/support/images.hpp"
 
 namespace conformance {
@@ -28,7 +29,9 @@ protected:
     [[nodiscard]] Result convolve(const Image &image, const Image &kernel, const ConvolveOptions &options) const
     {
         Image out = oracle::filled(image.shape, -1);
-        const trifid::Outcome outcome = trifid::convolve(image.view(), kernel.view(), out.view(), options, device);
+        const trifid::View from = image.view(), taps = kernel.view(), to = out.view();
+        const auto outcome =
+            trifid::Outcome(trifid_convolve, other ? other.get() : device.get(), &from, &taps, nullptr, &options, &to);
         return {out.values, outcome.report().method, outcome.report().precision};
     }
 
@@ -77,7 +80,10 @@ protected:
             [&](const std::vector<double> &values, double) { EXPECT_TRUE(support::matches(values, expected)); });
     }
 
+    void switch_engine() { other = other ? nullptr : open_with_other_engine(GetParam()); }
+
     trifid::Device device{GetParam()};
+    std::shared_ptr<trifid_device> other;
 };
 
 } // namespace conformance

@@ -33,7 +33,16 @@ TEST_P(ConvolveContract, EveryKernel)
     std::fill_n(image.values.begin() + 100, 70, NAN);
     ConvolveOptions options;
     options.convolve_blanks = 1;
-    expect_contract(image, separable_kernel({3, 4}, 0.1, 1, random), options);
+    for (int engine = 0; engine < 2; engine++, switch_engine())
+        expect_contract(image, separable_kernel({3, 4}, 0.1, 1, random), options);
+    Image wide = random_image({9, 130}, 1, 2, random);
+    wide.values[600] = NAN;
+    const Image small = random_image({2, 3}, 0.1, 1, random);
+    for (const trifid_type precision : precisions()) {
+        options.precision = precision;
+        EXPECT_TRUE(
+            support::within(convolve(wide, small, options).values, oracle::convolve(wide, small, options), 1e-5));
+    }
 }
 
 TEST_P(ConvolveContract, EveryBoundaryAndTreatmentOfBlanks)
@@ -62,7 +71,7 @@ TEST_P(ConvolveContract, EveryBoundaryAndTreatmentOfBlanks)
 TEST_P(ConvolveContract, RandomProblems)
 {
     const char *wanted = std::getenv("TRIFID_TEST_SEEDS");
-    for (int seed = 0; seed < (wanted != nullptr ? std::stoi(wanted) : 16); seed++) {
+    for (int seed = 0; seed < (wanted != nullptr ? std::stoi(wanted) : GetParam() == "cpu" ? 400 : 16); seed++) {
         SCOPED_TRACE(seed);
         Random random(seed);
         const int rank = 1 + random.below(3), longest = rank == 1 ? 1500 : rank == 2 ? 70 : 14;
@@ -73,6 +82,12 @@ TEST_P(ConvolveContract, RandomProblems)
             shape.push_back(options.channels[rank - 1 - axis] * (1 + random.below(longest)));
             taps.push_back(random.below(4) == 0 ? 1 : 1 + random.below(rank == 1 ? 300 : rank == 2 ? 19 : 6));
         }
+        if (rank > 1 && random.below(3) == 0) { // long rows, and perhaps a kernel small enough for one pass
+            shape.back() = 2 * (64 + random.below(rank == 2 ? 600 : 30));
+            for (int axis = 0; axis < rank && seed % 4 < 3; axis++)
+                taps[axis] = axis < rank - 2 ? 1 : 1 + random.below(5);
+        }
+        if (GetParam() == "cpu") switch_engine();
         const double size = std::exp2(random.below(100) - 50);
         Image image = random_image(shape, random.below(2) == 0 ? size / 2 : -size, size, random);
         for (const double odd : {double{NAN}, 0.0, 0x1p30 * size, double{-INFINITY}})
@@ -166,6 +181,68 @@ TEST_P(ConvolveContract, LongSumsOfEqualTermsDoNotDrift)
     ConvolveOptions options;
     options.boundary = TRIFID_BOUNDARY_EXTEND;
     expect_contract(oracle::filled({10, 16}, 1.1F), oracle::filled({201, 201}, 1), options);
+}
+
+TEST_P(ConvolveContract, SmallKernelsMeetEveryBoundaryInOnePass)
+{
+    Random random(10);
+    Image image = random_image({2, 21, 2 * 141}, -1, 3, random);
+    for (const double odd : {double{NAN}, double{INFINITY}}) scatter(image, odd, 0.004, random);
+    for (int variant = 0; variant < 18; variant++) {
+        SCOPED_TRACE(variant);
+        ConvolveOptions options;
+        options.boundary = static_cast<trifid_boundary>(variant % 6);
+        options.blanks = static_cast<trifid_blanks>(variant / 6);
+        options.channels[0] = 1 + random.below(2);
+        options.fill_value = random.below(2);
+        for (int *flag : {&options.convolve_blanks, &options.infinity_is_data, &options.no_normalize})
+            *flag = random.below(2);
+        options.precision = TRIFID_TYPE_FLOAT32;
+        const Image kernel = random_image({1, 1 + random.below(5), 1 + variant % 5}, 0.1, 1, random);
+        EXPECT_TRUE(
+            support::within(convolve(image, kernel, options).values, oracle::convolve(image, kernel, options), 1e-5));
+    }
+}
+
+/// A large output goes around the caches, whole lines at a time.
+TEST_P(ConvolveContract, ALargeOutputWithRaggedRows)
+{
+    Random random(11);
+    Image image = random_image({1001, 2103}, 1, 2, random);
+    scatter(image, NAN, 1e-3, random);
+    for (const std::int64_t side : {3, 7, 27}) {
+        const Image kernel = random_image({side, side}, 0, 1, random);
+        ConvolveOptions options;
+        options.precision = TRIFID_TYPE_FLOAT32;
+        options.method = side < 27 ? TRIFID_CONVOLVE_DIRECT : TRIFID_CONVOLVE_FFT;
+        const std::vector<double> values = convolve(image, kernel, options).values;
+        for (std::size_t at = 0; at < values.size(); at++)
+            ASSERT_TRUE(std::isnan(image.values[at]) ? std::isnan(values[at]) : values[at] >= 1 && values[at] <= 2)
+                << at;
+        for (const std::int64_t row : {0, 501, 1000})
+            for (std::int64_t at = row * 2103; at < (row + 1) * 2103; at++)
+                ASSERT_LE(oracle::error_of(values[at], oracle::convolve_at(image, kernel, options, at)), 1e-5)
+                    << side << " " << at;
+    }
+}
+
+/// Patterns whose rounding errors add up in step, beside a faint part that has to be right all the same.
+TEST_P(ConvolveContract, AnFftIsNotTrustedBeyondItsError)
+{
+    Random random(12);
+    const std::vector<double (*)(double, double)> patterns = {
+        [](double, double) { return 1.37; }, [](double x, double y) { return 1.37 * std::cos(M_PI * (x + y)); },
+        [](double x, double y) { return std::cos(M_PI * (x * x + y * y) / 64); }};
+    Image spike = oracle::filled({9, 9}, 0);
+    spike.values[41] = 1.3;
+    for (const auto pattern : patterns) {
+        Image image = oracle::filled({56, 112}, 0);
+        for (int y = 0; y < 56; y++)
+            for (int x = 0; x < 112; x++)
+                image.values[y * 112 + x] = static_cast<float>(pattern(x, y) * (y < 36 ? 1 : std::exp2(-x / 10.0)));
+        for (const Image &kernel : {spike, random_image({9, 9}, -1, 1, random)})
+            expect_contract(image, kernel, plain());
+    }
 }
 
 TEST_P(ConvolveContract, KernelsWithFewerAxesThanTheImage)

@@ -37,7 +37,11 @@ class Checks:
         assert not excess.any(), f"{label}: {excess.sum()} pixels are wrong"
 
     def against_oracle(self, path: Path) -> None:
-        image = self.oracle.read(path)[0]
+        plain = path
+        if path.suffix == ".fz":  # Debian 12's Astropy loses the blanks of quantised tiles
+            plain = Path(path.stem)
+            subprocess.run(["funpack", "-O", str(plain), str(path)], check=True)
+        image = self.oracle.read(plain)[0]
         kernel = save_kernel((3, 5)).reshape((1,) * (image.ndim - 2) + (3, 5))
         got = self.trifid(path, "--kernel=kernel.fits")
         eps = 1e-10 if self.oracle.read("trifid.fits")[1]["BITPIX"] == -64 else 1e-5

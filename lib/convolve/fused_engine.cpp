@@ -1,0 +1,200 @@
+// An engine whose groups each take whole boxes through every stage. It suits a processor with large private caches.
+#include <bit>
+#include <numbers>
+#include <utility>
+
+#include "convolve/direct_sums.hpp"
+#include "convolve/extender.hpp"
+#include "convolve/reweigher.hpp"
+#include "convolve/tiles.hpp"
+
+namespace trifid {
+namespace {
+
+constexpr int items = 16;
+
+/// Launches the fused kernels in one precision.
+template <class Types> class FusedStages {
+public:
+    using Real = typename Types::real;
+
+    FusedStages(Device &device, const ConvolveProblem &problem, const Strategy &strategy)
+        : device_(device), problem_(problem), strategy_(strategy), extender_(device, problem),
+          direct_(device, problem.taps, strategy), reweigher_(device, problem), scratch_(device), twiddles_(device),
+          response_(device), flags_(device), job_(device), states_(device)
+    {
+        if (strategy.method == TRIFID_CONVOLVE_FFT) tiles_ = std::make_unique<Tiles<Types>>(device, problem, strategy);
+    }
+
+    /// With `may_leave`, a box that FFTs do badly is left waiting.
+    void prepare(const Frame &frame, const Size3 &largest, std::int64_t groups, bool may_leave)
+    {
+        const Size3 lengths = frame.lengths(), &tile = strategy_.tile;
+        const std::int64_t least_row = tiles_ ? 0 : Types::FUSED_ROW;
+        Box box = make_box(largest, problem_.taps.size, least_row);
+        std::int64_t used = 0;
+        const auto claim = [&](std::int64_t count) { return std::exchange(used, used + odd_words(count)); };
+        claim(std::max(box.capacity, volume(tile)));
+        const std::int64_t passes = std::max<std::int64_t>(std::ssize(strategy_.factors), 1);
+        const std::array<std::int64_t, 2> between = {claim(passes > 1 ? box.capacity : 0),
+                                                     claim(passes > 2 ? box.capacity : 0)};
+        const std::int64_t row = std::max(odd_words(largest[0]), least_row);
+        box.to = {claim(row * largest[1] * largest[2]), row, row * largest[1]};
+
+        extender_.prepare(frame);
+        typename Types::fused_job job{};
+        job.lengths = for_kernel<Types>(lengths);
+        job.box = for_kernel<Types>(largest);
+        job.boxes = for_kernel<Types>(boxes_in(lengths, largest));
+        job.out = for_kernel<Types>(dense_layout(frame.size()));
+        job.extend = extender_.job(frame, box, {}, {});
+        std::ranges::copy(direct_.jobs(box, between), job.passes);
+        job.pass_count = static_cast<int>(passes);
+        job.reweigh = reweigher_.job(box);
+        job.reweighs = reweigher_.is_needed() ? 1 : 0;
+        job.streams = is_worth_streaming<Real>(frame.size()) ? 1 : 0;
+        job.narrow = type_of<Real> != problem_.options.precision ? 1 : 0;
+        if (tiles_) {
+            job.passes[1] = job.passes[0];
+            job.passes[1].only_gaps = 1;
+            job.fourier = tiles_->job(box);
+            job.work = claim(2 * (volume(tile) + tile[0]));
+            job.lines = claim(std::int64_t{2} * items * tile[0]);
+            job.most_gaps = may_leave
+                                ? std::llround(strategy_.gaps_worth_widening * static_cast<double>(volume(largest)))
+                                : INT32_MAX;
+            job.trust = tiles_->rule();
+            job.transforms_x = problem_.taps.size[0] > 1 ? 1 : 0;
+            job.twiddle_bits = std::countr_zero(static_cast<std::uint64_t>(std::ranges::max(tile)));
+            // Forced FFTs are tried whatever their chances, unless others will follow.
+            hopeless_ = may_leave || problem_.options.method != TRIFID_CONVOLVE_FFT ? tiles_->hopeless_contrast() : 0;
+        }
+        job.scratch = used;
+        groups_ = groups;
+        scratch_.reserve(groups * used);
+        flags_.reserve(groups * used / Types::FLAG_BITS);
+        job_.upload({&job, 1});
+        if (tiles_ && !has_response_) learn_response(job.fourier);
+    }
+
+    void run_spatial(const Frame &frame, const Size3 &channel, std::int64_t first, std::int64_t count)
+    {
+        launch(Kernel::fused_spatial, frame, channel, first, count);
+    }
+
+    void run_fourier(const Frame &frame, const Size3 &channel, std::int64_t first, std::vector<int> &states)
+    {
+        states_.upload(states);
+        launch(Kernel::fused_fourier, frame, channel, first, std::ssize(states), twiddles_, response_,
+               tiles_->probe_offsets(), tiles_->probe_taps(), states_, static_cast<Real>(hopeless_));
+        states_.download(states);
+    }
+
+private:
+    template <class... More>
+    void launch(Kernel kernel, const Frame &frame, const Size3 &channel, std::int64_t first, std::int64_t count,
+                const More &...more)
+    {
+        const tf_index groups = std::min(groups_, count);
+        device_.launch<Real>(kernel, {groups}, items, frame.source, frame.source, frame.mask_or_source(),
+                             extender_.beyond(), direct_.taps(), reweigher_.stamps(), reweigher_.exact(), scratch_,
+                             flags_, frame.out, frame.out, job_, for_kernel<Types>(channel),
+                             typename Types::index_span{first, count}, groups, more...);
+    }
+
+    void learn_response(typename Types::fourier_job job)
+    {
+        const Size3 &tile = strategy_.tile;
+        std::vector<Real> circle;
+        for (std::int64_t step = 0, steps = std::ranges::max(tile); step < steps; step++) {
+            const long double angle = -2 * std::numbers::pi_v<long double> * step / steps;
+            circle.insert(circle.end(), {static_cast<Real>(std::cos(angle)), static_cast<Real>(std::sin(angle))});
+        }
+        twiddles_.upload(circle);
+        response_.reserve(2 * volume(tile));
+        scratch_.upload(tiles_->taps(1));
+        job.size = job.tiles = {1, 1, 1};
+        job.padded_size = for_kernel<Types>(tile);
+        job.padded = for_kernel<Types>(dense_layout(tile));
+        device_.launch<Real>(Kernel::fused_response, {1}, items, scratch_, twiddles_, twiddles_, response_, job_, job);
+        has_response_ = true;
+    }
+
+    Device &device_;
+    const ConvolveProblem &problem_;
+    const Strategy &strategy_;
+    Extender<Types> extender_;
+    DirectSums<Types> direct_;
+    Reweigher<Types> reweigher_;
+    std::unique_ptr<Tiles<Types>> tiles_;
+    DeviceArray<Real> scratch_, twiddles_, response_;
+    DeviceArray<unsigned> flags_;
+    DeviceArray<typename Types::fused_job> job_;
+    DeviceArray<int> states_;
+    std::int64_t groups_ = 1;
+    double hopeless_ = 0;
+    bool has_response_ = false;
+};
+
+template <class Types> class FusedEngine final : public Engine {
+public:
+    FusedEngine(Device &device, const ConvolveProblem &problem, Strategy strategy)
+        : Engine(std::move(strategy)), device_(device), problem_(problem), stages_(device, problem, strategy_)
+    {
+    }
+
+    void run(const Frame &frame, const Progress &progress, Stopwatch &watch) override
+    {
+        constexpr double seconds_a_launch = 0.1; // on a core, so that progress is seen and cancelling is prompt
+        const bool by_fourier = strategy_.method == TRIFID_CONVOLVE_FFT;
+        const Size3 largest = frame.largest_box(strategy_.box);
+        const std::int64_t boxes = volume(boxes_in(frame.lengths(), largest)), cores = device_.info().compute_units;
+        // More groups than cores even out their speeds, but each group's scratch has to be fetched into a cache.
+        const std::int64_t groups = std::min(cores * std::clamp<std::int64_t>(boxes / cores / 16, 1, 4), boxes);
+        const double boxes_a_core = seconds_a_launch / (strategy_.cost * static_cast<double>(volume(largest)));
+        const std::int64_t batch = cores * std::llround(std::clamp(boxes_a_core, 1.0, 1e6));
+        watch.stage("prepare");
+        watch.note_precision(precision_of<typename Types::real>);
+        watch.note_method(method_name(strategy_.method));
+        stages_.prepare(frame, largest, groups, strategy_.gaps_worth_widening < 1);
+        bool wide_is_ready = false;
+        const auto total = static_cast<double>(boxes * volume(boxes_in(frame.size(), frame.lengths())));
+        std::int64_t done = 0;
+        for_each_box(frame.size(), frame.lengths(), [&](const Size3 &channel, const Size3 &) {
+            for (std::int64_t first = 0; first < boxes; first += batch) {
+                const std::int64_t count = std::min(batch, boxes - first);
+                progress.report(static_cast<double>(std::exchange(done, done + count)) / total);
+                watch.stage(method_name(strategy_.method));
+                if (!by_fourier) {
+                    stages_.run_spatial(frame, channel, first, count);
+                    continue;
+                }
+                std::vector<int> states(count, Types::BOX_WAITING);
+                stages_.run_fourier(frame, channel, first, states);
+                if (std::ranges::count(states, Types::BOX_WAITING) > 0) {
+                    watch.stage("fft in float64");
+                    watch.note_precision(Precision::float64);
+                    if (!wide_) wide_ = std::make_unique<FusedStages<Float64>>(device_, problem_, strategy_);
+                    if (!std::exchange(wide_is_ready, true)) wide_->prepare(frame, largest, groups, false);
+                    wide_->run_fourier(frame, channel, first, states);
+                }
+                if (std::ranges::count(states, Types::BOX_MENDED) > 0) watch.note_method("direct");
+            }
+        });
+    }
+
+private:
+    Device &device_;
+    const ConvolveProblem &problem_;
+    FusedStages<Types> stages_;
+    std::unique_ptr<FusedStages<Float64>> wide_;
+};
+
+} // namespace
+
+std::unique_ptr<Engine> make_fused_engine(Device &device, const ConvolveProblem &problem, Strategy strategy)
+{
+    return in_precision<FusedEngine>(device, problem, std::move(strategy));
+}
+
+} // namespace trifid

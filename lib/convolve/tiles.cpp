@@ -1,0 +1,109 @@
+// What a convolution by FFTs needs, whoever does the transforms: its tiles, and the rule for trusting their sums.
+#include "convolve/tiles.hpp"
+
+#include <bit>
+#include <numeric>
+
+namespace trifid {
+namespace {
+
+constexpr double share_of_tolerance = 0.85; // the rest is for the weights and the final rounding
+
+int bits_of(std::int64_t power_of_two)
+{
+    return std::countr_zero(static_cast<std::uint64_t>(power_of_two));
+}
+
+} // namespace
+
+template <class Types>
+Tiles<Types>::Tiles(Device &device, const ConvolveProblem &problem, const Strategy &strategy)
+    : problem_(problem), tile_(strategy.tile), step_(strategy.step), probe_taps_(device), probe_offsets_(device)
+{
+    choose_rule();
+    choose_probes();
+}
+
+/// doc/convolution-method.md says where the factors come from.
+template <class Types> void Tiles<Types>::choose_rule()
+{
+    const Taps &taps = problem_.taps;
+    long double squares = 0, greatest = 0;
+    for (const long double value : taps.values) {
+        squares += value * value;
+        greatest = std::max(greatest, std::abs(value));
+    }
+    const long double scale = std::abs(taps.scale), magnitude = taps.magnitude * scale, cells = volume(tile_);
+    const long double allowed = share_of_tolerance * problem_.tolerance();
+    const long double rounding = std::numeric_limits<Real>::epsilon() / allowed;
+    const long double underflow = std::numeric_limits<Real>::min() * cells / allowed;
+    const long double by_peak = 6 * rounding * std::sqrt(squares) * scale + underflow * cells, by_sums = 6 * rounding;
+    rule_ = {static_cast<Real>(underflow * (4 + magnitude)), static_cast<Real>(by_peak),
+             static_cast<Real>(3 * rounding * magnitude / transformed_cells()), static_cast<Real>(by_sums)};
+    hopeless_contrast_ = static_cast<double>(magnitude / (by_peak + by_sums * greatest * scale));
+}
+
+/// A kernel that is mostly in a few taps needs few probes, and an even one cannot be probed cheaply in full.
+template <class Types> void Tiles<Types>::choose_probes()
+{
+    constexpr std::int64_t at_once = Types::PROBES_AT_ONCE, most = 1024;
+    const Taps &taps = problem_.taps;
+    std::vector<std::int32_t> order(taps.values.size());
+    std::iota(order.begin(), order.end(), 0);
+    const std::int64_t count = std::min({std::ssize(order), std::max(std::ssize(order) / 4, at_once), most});
+    // Among equal taps, those far apart in the kernel say more about a window than neighbours do.
+    std::ranges::partial_sort(order, order.begin() + count, {}, [&](std::int32_t tap) {
+        return std::pair(-std::abs(taps.values[tap]), static_cast<std::uint32_t>(tap) * 2654435761U);
+    });
+    std::vector<Real> weights(divide_up(count, at_once) * at_once);
+    probes_.resize(weights.size());
+    for (std::int64_t k = 0; k < count; k++) {
+        const std::int64_t tap = order[k], row = tap / taps.size[0];
+        weights[k] = static_cast<Real>(std::abs(taps.values[tap] * taps.scale));
+        probes_[k] = {tap % taps.size[0], row % taps.size[1], row / taps.size[1]};
+    }
+    probe_taps_.upload(weights);
+}
+
+template <class Types> std::vector<typename Types::real> Tiles<Types>::taps(std::int64_t spacing) const
+{
+    const Taps &taps = problem_.taps;
+    // An x that the kernel does not span is not transformed, so each of its columns gets the same taps.
+    const std::int64_t transformed = transformed_cells(), copies = volume(tile_) / transformed;
+    std::vector<Real> tile(spacing * volume(tile_));
+    auto tap = taps.values.begin();
+    for_each_box(taps.size, {1, 1, 1}, [&](const Size3 &at, const Size3 &) {
+        const auto value = static_cast<Real>(*tap++ * taps.scale / transformed);
+        for (std::int64_t x = 0; x < copies; x++) tile[spacing * (dense_layout(tile_).offset(at) + x)] = value;
+    });
+    return tile;
+}
+
+template <class Types> typename Types::fourier_job Tiles<Types>::job(const Box &box)
+{
+    if (box.padded != probed_) {
+        std::vector<tf_index> offsets;
+        offsets.reserve(probes_.size());
+        for (const Size3 &probe : probes_) offsets.push_back(box.padded.offset(probe));
+        probe_offsets_.upload(offsets);
+        probed_ = box.padded;
+    }
+    return {for_kernel<Types>(box.size),
+            for_kernel<Types>(box.padded_size),
+            for_kernel<Types>(step_),
+            for_kernel<Types>(boxes_in(box.size, step_)),
+            for_kernel<Types>(box.padded),
+            for_kernel<Types>(box.to),
+            box.padded.offset(problem_.taps.before),
+            bits_of(tile_[0]),
+            bits_of(tile_[1]),
+            bits_of(tile_[2]),
+            static_cast<int>(volume(tile_)),
+            problem_.options.keeps_blanks ? 1 : 0,
+            static_cast<int>(probes_.size())};
+}
+
+template class Tiles<Float32>;
+template class Tiles<Float64>;
+
+} // namespace trifid
