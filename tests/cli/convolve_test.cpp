@@ -201,9 +201,11 @@ TEST_F(Convolve, HdusAreChosenByNumberOrName)
 TEST_F(Convolve, CompressedFilesStreamInPieces)
 {
     SKIP_WITHOUT_DATA();
-    const std::string words = public_image("derived_bolocam_rice.fits.fz") + " -k kernel.fits --method direct";
-    const Image whole = result(words);
-    EXPECT_TRUE(support::matches(result(words + " --memory-limit 100kB").values, whole.values));
+    const Image whole = oracle::read_image(support::data_file("images/derived_bolocam_rice.fits.fz"));
+    EXPECT_EQ(std::ranges::count_if(whole.values, [](double pixel) { return std::isnan(pixel); }), 20399);
+    EXPECT_TRUE(support::within(
+        result(public_image("derived_bolocam_rice.fits.fz") + " -k kernel.fits --memory-limit 100kB").values,
+        oracle::convolve(whole, kernel, ConvolveOptions()), 1e-5));
 }
 
 TEST_F(Convolve, SmoothingJanskysPerBeamWarns)

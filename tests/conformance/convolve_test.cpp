@@ -33,7 +33,9 @@ TEST_P(ConvolveContract, EveryKernel)
     std::fill_n(image.values.begin() + 100, 70, NAN);
     ConvolveOptions options;
     options.convolve_blanks = 1;
-    for (int engine = 0; engine < 2; engine++, switch_engine())
+    // PoCL takes many minutes to compile the fused kernels, whose loops hold barriers.
+    const bool is_pocl = std::string(device.info()->details).find("Portable Computing Language") != std::string::npos;
+    for (int engine = 0; engine < (is_pocl ? 1 : 2); engine++, switch_engine())
         expect_contract(image, separable_kernel({3, 4}, 0.1, 1, random), options);
     Image wide = random_image({9, 130}, 1, 2, random);
     wide.values[600] = NAN;

@@ -132,8 +132,9 @@ def save_kernel(shape: tuple[int, ...]) -> Array:
 
 
 def astconvolve(image: Path | str, *words: str) -> Array:
+    Path("gnuastro.fits").unlink(missing_ok=True)
     subprocess.run(["astconvolve", str(image), *words, "--quiet", "--output=gnuastro.fits"], check=True)
-    return fits.getdata("gnuastro.fits").astype(float)
+    return fits.getdata("gnuastro.fits", 1).astype(float)  # --makekernel leaves rubbish after this HDU
 
 
 def read_png(contents: bytes) -> Array:

@@ -19,3 +19,16 @@ export TRIFID_CUFFT="$scratch/absent.so"
 tests/emulated_trifid "$@" -p 30 --step 0.001 --device cuda 2>&1 -o "$scratch/k.txt" | grep 'tree method stands in.*cuFFT could not be opened' ||
     fail "there was no warning of the missing cuFFT"
 if tests/emulated_trifid "$@" --device cuda --method matrix; then fail "the matrix method ran without cuFFT"; fi
+
+# A convolution falls back on direct sums likewise.
+tests/emulated_trifid example field --size 96 -o "$scratch/field.fits"
+set -- convolve "$scratch/field.fits" --kernel moffat:9
+tests/emulated_trifid compare --devices cpu,cuda "$@" | grep '^cuda:0  *direct' || fail "direct sums did not stand in"
+if tests/emulated_trifid compare --devices cpu,cuda "$@" --method fft; then fail "an FFT ran without cuFFT"; fi
+
+unset TRIFID_CUFFT
+tests/emulated_trifid compare --devices cpu,cuda "$@" --method fft
+status=0
+TRIFID_EMULATOR_FAULT=1 tests/emulated_trifid compare --devices cpu,cuda "$@" --method fft >"$scratch/out" || status=$?
+[ $status = 1 ] || fail "compare exited with $status on a faulty device"
+grep '^cuda:0 .* at pixel [0-9]*,[0-9]* ' "$scratch/out" || fail "compare did not place the difference"

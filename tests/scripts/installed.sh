@@ -36,6 +36,8 @@ if [ -e "$lib/libtrifid.so" ]; then
     check_example "the C example"
     $CXX -std=c++17 $strict "$TOP_SOURCE/doc/examples/spectrum.cpp" $(pkg-config --cflags --libs trifid)
     check_example "the C++ example"
+    $CC -std=c99 $strict "$TOP_SOURCE/doc/examples/convolve.c" $(pkg-config --cflags --libs trifid)
+    [ "$("$scratch/example")" = "1.000 0.000" ] || fail "the convolution example gave the wrong values"
     rm "$lib"/libtrifid.so*
 fi
 # shellcheck disable=SC2046,SC2086
