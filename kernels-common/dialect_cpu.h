@@ -253,6 +253,11 @@ TF_FUNCTION vmask tf_lanes_of(unsigned bits)
     return (tf_lane_bits(tf_all_lanes{}) & (int)(bits & 0xFFFF)) != 0;
 }
 
+TF_FUNCTION vreal tf_abs(vreal x)
+{
+    return (vreal)((vmask)x & ~(vmask)tf_splat(-TF_R(0.0)));
+}
+
 TF_FUNCTION bool tf_any(vmask mask)
 {
     return tf_bits_of(mask) != 0;

@@ -74,6 +74,7 @@ typedef int vmask;
 #define tf_finish_streams() ((void)0)
 #define tf_transpose(rows) ((void)0)
 #define tf_lane() TF_R(0.0)
+#define tf_abs(x) fabs(x)
 #define tf_any(mask) (mask)
 #define tf_bits_of(mask) ((mask) ? 1U : 0U)
 #define tf_lanes_of(bits) ((int)((bits)&1U))

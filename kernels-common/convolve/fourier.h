@@ -60,14 +60,14 @@ TF_FUNCTION vmask too_faint(vreal sum, vmask excused, real needed, TF_INOUT(real
                             TF_IN(tf_index) probe_offsets, TF_IN(real) probe_taps, int probes)
 {
     const vreal enough = tf_splat(needed);
-    const vreal bound = excused ? enough : TF_ABS(sum);
+    const vreal bound = excused ? enough : tf_abs(sum);
     vreal probed = bound < enough ? tf_splat(0) : enough;
     for (int first = 0; first < probes && tf_any(probed < enough); first += PROBES_AT_ONCE) {
         vreal part = tf_splat(0);
         TF_UNROLL
         for (int k = 0; k < PROBES_AT_ONCE; k++) {
             const vreal pixel = TF_LOAD(padded, window + probe_offsets[first + k]);
-            part += probe_taps[first + k] * TF_ABS(pixel);
+            part += probe_taps[first + k] * tf_abs(pixel);
         }
         probed += part;
     }
@@ -81,7 +81,7 @@ TF_FUNCTION int store_trusted(vreal sum, int width, real needed, TF_INOUT(real) 
                               tf_index out, fourier_job job)
 {
     int gaps = 0;
-    if (needed < 0 || tf_any(TF_ABS(sum) < needed)) {
+    if (needed < 0 || tf_any(tf_abs(sum) < needed)) {
         unsigned unwanted = job.keeps_blanks ? flags_from(flags, window + job.centre) : 0U;
         if (width < TF_LANES) unwanted |= ~0U << width;
         const vmask gap = needed < 0 ? tf_lanes_of(~unwanted)

@@ -53,7 +53,7 @@ TF_FUNCTION tile_level pack_rows(TF_INOUT(real) scratch, fourier_job job, tile_l
             const vreal im = TF_LOAD_FIRST(scratch, imaginaries.first + x, imaginaries.count - x);
             TF_STORE(scratch, to, re);
             TF_STORE(scratch, to + TF_LANES, im);
-            const vreal size_re = TF_ABS(re), size_im = TF_ABS(im), greater = TF_MAX(size_re, size_im);
+            const vreal size_re = tf_abs(re), size_im = tf_abs(im), greater = TF_MAX(size_re, size_im);
             peak = TF_MAX(peak, greater);
             row_total += size_re + size_im;
         }
@@ -78,8 +78,8 @@ TF_FUNCTION real transform_strips(TF_INOUT(real) scratch, TF_IN(real) twiddles, 
         for (int row = 0; row < tile.rows && inverse; row++) {
             const vreal re = TF_LOAD(scratch, first + row * LANE_POINT),
                         im = TF_LOAD(scratch, first + row * LANE_POINT + TF_LANES);
-            peak_re = TF_MAX(peak_re, TF_ABS(re));
-            peak_im = TF_MAX(peak_im, TF_ABS(im));
+            peak_re = TF_MAX(peak_re, tf_abs(re));
+            peak_im = TF_MAX(peak_im, tf_abs(im));
             poison += (re + im) * 0;
         }
     }
@@ -135,7 +135,7 @@ TF_FUNCTION real filter_rows(TF_INOUT(real) scratch, TF_IN(real) twiddles, TF_IN
         }
         for (int at = 0; at < length; at += LANE_POINT) {
             const vreal re = TF_LOAD(scratch, line + at), im = TF_LOAD(scratch, line + at + TF_LANES);
-            const vreal size_re = TF_ABS(re), size_im = TF_ABS(im), greater = TF_MAX(size_re, size_im);
+            const vreal size_re = tf_abs(re), size_im = tf_abs(im), greater = TF_MAX(size_re, size_im);
             tone = TF_MAX(tone, greater);
             const vreal by_re = TF_LOAD(response, kept + at), by_im = TF_LOAD(response, kept + at + TF_LANES);
             TF_STORE(scratch, line + at, re * by_re + im * by_im);
@@ -155,6 +155,30 @@ TF_FUNCTION tf_index line_of(TF_IN(fused_job) jobs, tf_index scratch, int item)
     return scratch + jobs[0].lines + ((tf_index)item * LANE_POINT << jobs[0].fourier.x_bits);
 }
 
+enum { PROBED_VECTORS = TF_PER_TARGET(4, 1), PROBED_WIDTH = PROBED_VECTORS * TF_LANES };
+
+/* Whether the heaviest taps alone show that all of PROBED_WIDTH windows are bright enough. In noise about zero, nearly
+ * every sum needs this, so neighbours share its loop. It gives up early, and leaves the hard cases to store_trusted. */
+TF_FUNCTION int all_bright(TF_INOUT(real) padded, tf_index window, real needed, TF_IN(tf_index) probe_offsets,
+                           TF_IN(real) probe_taps, int probes)
+{
+    vreal probed[PROBED_VECTORS];
+    TF_UNROLL
+    for (int v = 0; v < PROBED_VECTORS; v++) probed[v] = tf_splat(0);
+    for (int first = 0; first < TF_MIN(probes, 12 * PROBES_AT_ONCE); first += PROBES_AT_ONCE) {
+        for (int k = first; k < first + PROBES_AT_ONCE; k++) {
+            TF_UNROLL
+            for (int v = 0; v < PROBED_VECTORS; v++)
+                probed[v] += probe_taps[k] * tf_abs(TF_LOAD(padded, window + probe_offsets[k] + v * TF_LANES));
+        }
+        vreal least = probed[0];
+        TF_UNROLL
+        for (int v = 1; v < PROBED_VECTORS; v++) least = TF_MIN(least, probed[v]);
+        if (!tf_any(least < needed)) return 1;
+    }
+    return 0;
+}
+
 /* Returns the gaps in an item's share of the rows. */
 TF_FUNCTION int unpack_rows(TF_INOUT(real) scratch, TF_INOUT(unsigned) flags, TF_IN(tf_index) probe_offsets,
                             TF_IN(real) probe_taps, fourier_job job, tile_layout tile, real needed, int item)
@@ -169,17 +193,24 @@ TF_FUNCTION int unpack_rows(TF_INOUT(real) scratch, TF_INOUT(unsigned) flags, TF
             if (at.y >= job.step.y || at.z >= job.step.z || y >= job.size.y || z >= job.size.z) continue;
             const tf_index window = box_offset(job.padded, corner.x, y, z), out = box_offset(job.to, corner.x, y, z);
             const tf_index from = tile.first + row * LANE_POINT + half_of_pair * TF_LANES;
-            /* Most rows need no second look. */
+            /* Most rows need no second look. A last vector may pass the tile: into the next one, which comes later, or
+             * into the spare end of the row. */
             vreal least = tf_splat(TF_HUGE);
-            for (int x = 0; x + TF_LANES <= width; x += TF_LANES) {
-                const vreal sum = TF_LOAD(scratch, from + x / TF_LANES * tile.strip), size = TF_ABS(sum);
+            for (int x = 0; x < width; x += TF_LANES) {
+                const vreal sum = TF_LOAD(scratch, from + x / TF_LANES * tile.strip), size = tf_abs(sum);
                 TF_STORE(scratch, out + x, sum);
                 least = TF_MIN(least, size);
             }
-            for (int x = needed < 0 || tf_any(least < needed) ? 0 : width / TF_LANES * TF_LANES; x < width;
-                 x += TF_LANES)
-                gaps += store_trusted(TF_LOAD(scratch, from + x / TF_LANES * tile.strip), width - x, needed, scratch,
-                                      flags, window + x, probe_offsets, probe_taps, scratch, out + x, job);
+            if (needed >= 0 && !tf_any(least < needed)) continue;
+            for (int left = 0; left < width; left += PROBED_WIDTH) {
+                const int start = TF_MIN(left, width - PROBED_WIDTH);
+                if (needed >= 0 && start >= 0 &&
+                    all_bright(scratch, window + start, needed, probe_offsets, probe_taps, job.probes))
+                    continue;
+                for (int x = left; x < TF_MIN(left + PROBED_WIDTH, width); x += TF_LANES)
+                    gaps += store_trusted(TF_LOAD(scratch, from + x / TF_LANES * tile.strip), width - x, needed,
+                                          scratch, flags, window + x, probe_offsets, probe_taps, scratch, out + x, job);
+            }
         }
     }
     return gaps;
@@ -231,8 +262,8 @@ TF_KERNEL(fused_fourier, TF_IN(real) source, TF_IN(float) narrow_source, TF_IN(u
             TF_ITEMS(item, TILE_ITEMS) transform_strips(scratch, twiddles, jobs[0].twiddle_bits, job, tile, item, 0);
             TF_BARRIER;
             TF_ITEMS(item, TILE_ITEMS)
-                tones[item] = filter_rows(scratch, twiddles, response, jobs, tile, line_of(jobs, box.scratch, item), item, 0, source,
-                            narrow_source, upcoming);
+                tones[item] = filter_rows(scratch, twiddles, response, jobs, tile, line_of(jobs, box.scratch, item),
+                                          item, 0, source, narrow_source, upcoming);
             TF_BARRIER;
             TF_ITEMS(item, TILE_ITEMS)
                 sum_peaks[item] = transform_strips(scratch, twiddles, jobs[0].twiddle_bits, job, tile, item, 1);
@@ -248,7 +279,13 @@ TF_KERNEL(fused_fourier, TF_IN(real) source, TF_IN(float) narrow_source, TF_IN(u
             for (int k = 0; k < TILE_ITEMS; k++) gaps += gap_counts[k];
         }
         if (gaps > jobs[0].most_gaps) continue;
-        if (gaps > 0) sum_box(scratch, taps, jobs, jobs[0].passes[tries], box, source, upcoming);
+        direct_job direct = jobs[0].passes[tries];
+        if (gaps > 0 && direct.from.row == FUSED_ROW) {
+            direct.from.row = FUSED_ROW; /* as a constant */
+            sum_box(scratch, taps, jobs, direct, box, source, upcoming);
+        } else if (gaps > 0) {
+            sum_box(scratch, taps, jobs, direct, box, source, upcoming);
+        }
         finish_box(scratch, flags, stamps, exact, out, narrow_out, jobs, box, channel);
         TF_ITEMS(item, 1) states[index] = gaps > 0 ? BOX_MENDED : BOX_DONE;
     }

@@ -30,7 +30,9 @@ public:
     void prepare(const Frame &frame, const Size3 &largest, std::int64_t groups, bool may_leave)
     {
         const Size3 lengths = frame.lengths(), &tile = strategy_.tile;
-        const std::int64_t least_row = tiles_ ? 0 : Types::FUSED_ROW;
+        // Direct sums are fastest with this row, and an FFT's boxes may need them unless float64 is there to follow.
+        const bool sums_directly = !tiles_ || (strategy_.gaps_worth_widening >= 1 && tile[2] == 1);
+        const std::int64_t least_row = sums_directly ? Types::FUSED_ROW : 0;
         Box box = make_box(largest, problem_.taps.size, least_row);
         std::int64_t used = 0;
         const auto claim = [&](std::int64_t count) { return std::exchange(used, used + odd_words(count)); };
@@ -38,7 +40,7 @@ public:
         const std::int64_t passes = std::max<std::int64_t>(std::ssize(strategy_.factors), 1);
         const std::array<std::int64_t, 2> between = {claim(passes > 1 ? box.capacity : 0),
                                                      claim(passes > 2 ? box.capacity : 0)};
-        const std::int64_t row = std::max(odd_words(largest[0]), least_row);
+        const std::int64_t row = tiles_ ? odd_words(largest[0] + Types::STAMP_MARGIN) : least_row;
         box.to = {claim(row * largest[1] * largest[2]), row, row * largest[1]};
 
         extender_.prepare(frame);

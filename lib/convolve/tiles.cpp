@@ -2,6 +2,7 @@
 #include "convolve/tiles.hpp"
 
 #include <bit>
+#include <climits>
 #include <numeric>
 
 namespace trifid {
@@ -51,16 +52,29 @@ template <class Types> void Tiles<Types>::choose_probes()
     std::vector<std::int32_t> order(taps.values.size());
     std::iota(order.begin(), order.end(), 0);
     const std::int64_t count = std::min({std::ssize(order), std::max(std::ssize(order) / 4, at_once), most});
-    // Among equal taps, those far apart in the kernel say more about a window than neighbours do.
-    std::ranges::partial_sort(order, order.begin() + count, {}, [&](std::int32_t tap) {
-        return std::pair(-std::abs(taps.values[tap]), static_cast<std::uint32_t>(tap) * 2654435761U);
-    });
+    // Among like taps, those in the middle rows come first: they share cache lines, and never lie outside the image.
+    const auto position = [&](std::int64_t tap) {
+        return Size3{tap % taps.size[0], tap / taps.size[0] % taps.size[1], tap / taps.size[0] / taps.size[1]};
+    };
+    const double greatest = std::abs(std::ranges::max(taps.values, {}, [](double tap) { return std::abs(tap); }));
+    std::vector<std::pair<int, std::int64_t>> ranks;
+    ranks.reserve(order.size());
+    for (const std::int32_t tap : order) {
+        const Size3 at = position(tap);
+        const double share = std::abs(taps.values[tap]) / greatest;
+        std::int64_t distance = 0;
+        for (std::size_t axis = 0; axis < 3; axis++)
+            distance += std::abs(at[axis] - taps.before[axis]) * (axis == 0 ? 1 : 4);
+        ranks.emplace_back(share > 1e-100 ? -std::ilogb(share * share * 0.999) : INT_MAX,
+                           distance); // steps of a factor of 1.4
+    }
+    std::ranges::partial_sort(order, order.begin() + count, {}, [&](std::int32_t tap) { return ranks[tap]; });
     std::vector<Real> weights(divide_up(count, at_once) * at_once);
     probes_.resize(weights.size());
     for (std::int64_t k = 0; k < count; k++) {
-        const std::int64_t tap = order[k], row = tap / taps.size[0];
+        const std::int64_t tap = order[k];
         weights[k] = static_cast<Real>(std::abs(taps.values[tap] * taps.scale));
-        probes_[k] = {tap % taps.size[0], row % taps.size[1], row / taps.size[1]};
+        probes_[k] = position(tap);
     }
     probe_taps_.upload(weights);
 }

@@ -15,6 +15,7 @@
 #define __longlong_as_double std::bit_cast<double>
 #define __ffs __builtin_ffs
 #define TF_CUDA_SPELLING
+using std::fabs;
 using std::rint;
 
 #include "backends/cuda/kernels.cu"
