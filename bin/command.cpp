@@ -46,6 +46,11 @@ Command Command::subcommand(const char *name, const char *description, const cha
     return {*child, *chosen_};
 }
 
+void Command::free_h()
+{
+    app_->set_help_flag("--help", "Print this help message and exit");
+}
+
 void Command::flag(const char *names, bool &value, const char *help)
 {
     app_->add_flag(names, value, help);

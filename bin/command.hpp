@@ -53,6 +53,8 @@ public:
     Command(CLI::App &app, Action &chosen) : app_(&app), chosen_(&chosen) {}
 
     Command subcommand(const char *name, const char *description, const char *examples);
+    /// Leaves only --help for help, so that -h can mean something else.
+    void free_h();
     void flag(const char *names, bool &value, const char *help);
     void option(const Option &option, std::string &value);
     /// A comma-separated list; the option may also be repeated.

@@ -12,7 +12,7 @@ namespace {
 struct Arguments {
     ConvolveArguments convolve;
     std::string output, plot, device, memory_limit, make_kernel, least_amplitude = "0.005";
-    bool timing = false;
+    bool timing = false, quiet = false;
 };
 
 /// Unless one is given, it is in the present folder, and named after the image.
@@ -78,7 +78,7 @@ int run(const Arguments &arguments)
         options.progress = ProgressBar::cancelling_callback();
         return trifid::convolve(image, kernel.view(), output, options, device, mask.get());
     });
-    print_warnings(outcome.warnings());
+    if (!arguments.quiet) print_warnings(outcome.warnings());
     if (arguments.timing) print_timing(outcome.report());
     return 0;
 }
@@ -105,6 +105,7 @@ void add_convolve(Command &parent)
     command.option({"--minsharpspec", "LEAST", "There, leave out frequencies this weak in KERNEL [0.005]"},
                    arguments->least_amplitude);
     command.option(device_option, arguments->device);
+    command.flag("-q,--quiet", arguments->quiet, "Give no warnings about the image or the kernel");
     command.flag("--timing", arguments->timing, "Show the method, and the time of each stage");
     command.on_run([arguments] { return run(*arguments); });
 }

@@ -36,8 +36,9 @@ void ConvolveArguments::declare(Command &command)
                     "tophat:RADIUS or box:WIDTH[,HEIGHT]",
                     true},
                    kernel_);
-    command.option({"--hdu", "HDU", "The image's, by number from 0 or by name [the first with an image]"}, hdu_);
-    command.option({"--khdu", "HDU", "The kernel's, likewise"}, kernel_hdu_);
+    command.free_h(); // to astconvolve, -h is the HDU
+    command.option({"-h,--hdu", "HDU", "The image's, by number from 0 or by name [the first with an image]"}, hdu_);
+    command.option({"-u,--khdu", "HDU", "The kernel's, likewise"}, kernel_hdu_);
     command.option({"--axis", "N", "The FITS axis that the kernel's first one lies along [1]"}, axis_);
     command.option({"--kernel-axes", "N", "Of a built-in kernel: 1, 2 or 3 [2; with --axis, 1]"}, kernel_axes_);
     command.option({"--like", "NAME", "Whose defaults to take: gnuastro or astropy [gnuastro]"}, like_);
@@ -110,11 +111,11 @@ trifid::ConvolveOptions ConvolveArguments::options() const
     if (convolve_blanks_ || keep_blanks_) options.convolve_blanks = convolve_blanks_ ? 1 : 0;
     options.no_flip = no_flip_ ? 1 : 0;
     options.no_normalize = no_norm_ ? 1 : 0;
-    if (!axis_.empty()) options.axis = counting_number(axis_, "--axis");
-    if (channels_.size() > std::size(options.channels))
+    if (!axis_.empty()) options.fits_axis = counting_number(axis_, "--axis");
+    if (channels_.size() > std::size(options.fits_channels))
         throw Misuse("--numchannels has too many numbers; give at most three");
     for (std::size_t axis = 0; axis < channels_.size() && !over_channels_; axis++)
-        options.channels[axis] = counting_number(channels_[axis], "--numchannels");
+        options.fits_channels[axis] = counting_number(channels_[axis], "--numchannels");
     options.method = method();
     options.precision = choose<trifid_type>(
         type_, "--type",
@@ -125,7 +126,9 @@ trifid::ConvolveOptions ConvolveArguments::options() const
 bool ConvolveArguments::kernel_is_built_in() const
 {
     std::error_code ignored;
-    return kernel_.find(':') != std::string::npos && kernel_.find('/') == std::string::npos &&
+    const bool is_bare =
+        kernel_ == "gaussian" || kernel_ == "moffat" || kernel_ == "airy" || kernel_ == "tophat" || kernel_ == "box";
+    return (is_bare || kernel_.find(':') != std::string::npos) && kernel_.find('/') == std::string::npos &&
            !std::filesystem::exists(kernel_, ignored);
 }
 
@@ -165,7 +168,10 @@ trifid::Array ConvolveArguments::kernel(const trifid_view &image) const
     if (kernel_is_built_in()) {
         const auto long_axes =
             std::count_if(image.shape, image.shape + image.rank, [](auto length) { return length > 1; });
-        const int usual = !axis_.empty() || long_axes < 2 ? 1 : 2;
+        if (!kernel_hdu_.empty()) throw Misuse("--khdu is for a kernel in a file; a built-in one has no HDU");
+        const int widths =
+            strncasecmp(kernel_.c_str(), "box:", 4) == 0 ? 1 + static_cast<int>(std::ranges::count(kernel_, ',')) : 1;
+        const int usual = widths > 1 ? widths : !axis_.empty() || long_axes < 2 ? 1 : 2;
         return trifid::Array::made_by(trifid_profile_create, kernel_.c_str(),
                                       kernel_axes_.empty() ? usual : whole_number(kernel_axes_, "--kernel-axes"));
     }

@@ -61,7 +61,14 @@ int whole_number(const std::string &word, const char *option)
 double bytes(const std::string &word, const char *option)
 {
     return read(word, option,
-                {{"B", 1}, {"kB", 1e3}, {"MB", 1e6}, {"GB", 1e9}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}})
+                {{"B", 1},
+                 {"kB", 1e3},
+                 {"KB", 1e3},
+                 {"MB", 1e6},
+                 {"GB", 1e9},
+                 {"KiB", 0x1p10},
+                 {"MiB", 0x1p20},
+                 {"GiB", 0x1p30}})
         .value;
 }
 

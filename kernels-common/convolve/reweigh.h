@@ -18,7 +18,7 @@ enum {
 /* The weight that blanks hide from each of a patch's vectors. */
 typedef struct {
     vreal whole[PATCH_VECTORS][PATCH_ROWS], rest[PATCH_VECTORS][PATCH_ROWS], lone[PATCH_VECTORS][PATCH_ROWS];
-    unsigned has_runs, has_lone;  /* the columns of those that have been cleared */
+    unsigned has_runs, has_lone; /* the columns of those that have been cleared */
     unsigned marked[PATCH_ROWS]; /* the vectors that have lost any */
     int runs[PATCH_ROWS], lone_blanks[PATCH_ROWS];
 } hidden_weights;
@@ -99,7 +99,8 @@ TF_FUNCTION void stamp_run(hidden_weights *hidden, TF_IN(real) stamps, reweigh_j
     const unsigned reached = (2U << last) - (1U << first);
     /* Runs come in the order of their rows, so the top row has had the most. */
     if (stop == start + 1 && (real)hidden->lone_blanks[top] < job.most_lone) {
-        for (unsigned fresh = reached & ~hidden->has_lone; fresh != 0; fresh &= fresh - 1) clear_column(hidden->lone[PATCH_VECTORS == 1 ? 0 : tf_lowest_bit(fresh)]);
+        for (unsigned fresh = reached & ~hidden->has_lone; fresh != 0; fresh &= fresh - 1)
+            clear_column(hidden->lone[PATCH_VECTORS == 1 ? 0 : tf_lowest_bit(fresh)]);
         hidden->has_lone |= reached;
         mark_rows(hidden->marked, hidden->lone_blanks, reached, top, bottom);
         for (int v = first; v <= last; v++) {
@@ -107,7 +108,8 @@ TF_FUNCTION void stamp_run(hidden_weights *hidden, TF_IN(real) stamps, reweigh_j
             int y = top;
             for (; y + 3 <= bottom && PATCH_ROWS > 1; y += 4, at -= 4 * step) {
                 TF_UNROLL
-                for (int k = 0; k < TF_MIN(4, PATCH_ROWS); k++) hidden->lone[v][y + k] += TF_LOAD(stamps, at - k * step);
+                for (int k = 0; k < TF_MIN(4, PATCH_ROWS); k++)
+                    hidden->lone[v][y + k] += TF_LOAD(stamps, at - k * step);
             }
             for (; y <= bottom; y++, at -= step) hidden->lone[v][y] += TF_LOAD(stamps, at);
         }

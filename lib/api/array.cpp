@@ -152,11 +152,12 @@ trifid_status trifid_array_from_fits(trifid_device *device, trifid_fits *fits, t
     });
 }
 
-trifid_status trifid_array_save_fits(const trifid_array *array, const char *path, const char *history,
-                                     trifid_error *error)
+trifid_status trifid_array_save_fits(const trifid_array *array, const char *path, const trifid_fits *like,
+                                     const char *history, trifid_error *error)
 {
     return guarded(error, [&](Warnings &) {
-        save_fits(required(array, "array").array, &required(path, "path"), {history != nullptr ? history : ""});
+        save_fits(required(array, "array").array, &required(path, "path"),
+                  like != nullptr ? like->image.header() : FitsHeader(), {history != nullptr ? history : ""});
     });
 }
 

@@ -36,7 +36,7 @@ std::pair<ConvolveProblem, Progress> read_problem(const Shape &shape, trifid_typ
     check_enum(given.blanks, TRIFID_BLANKS_PROPAGATE, "trifid_blanks");
     check_enum(given.method, TRIFID_CONVOLVE_FFT, "trifid_convolve_method");
     check_enum(given.precision, TRIFID_TYPE_UINT64, "trifid_type");
-    std::ranges::replace(given.channels, 0, 1);
+    std::ranges::replace(given.fits_channels, 0, 1);
     const ConvolveOptions read = {.boundary = given.boundary,
                                   .blanks = given.blanks,
                                   .fill_value = given.fill_value,
@@ -44,8 +44,8 @@ std::pair<ConvolveProblem, Progress> read_problem(const Shape &shape, trifid_typ
                                   .infinity_is_blank = given.infinity_is_data == 0,
                                   .normalizes = given.no_normalize == 0,
                                   .flips = given.no_flip == 0,
-                                  .axis = given.axis,
-                                  .channels = std::to_array(given.channels),
+                                  .axis = given.fits_axis,
+                                  .channels = std::to_array(given.fits_channels),
                                   .method = given.method,
                                   .precision = given.precision};
     return {pose(shape, read_view(kernel, "the kernel"), settled(read, widest), warnings),
@@ -69,6 +69,17 @@ std::shared_ptr<Device> device_for_one_call(const trifid_device *device, const C
     if (device != nullptr) return device->device;
     return open_device_for(
         estimate_cpu_seconds(problem) - transfer_seconds_a_pixel * static_cast<double>(volume(problem.size)), warnings);
+}
+
+/// For the calls that see their pixels. `options` have been read once already.
+template <class Image>
+void widen_if_faint(ConvolveProblem &problem, const Image &image, const trifid_convolve_options *options,
+                    const Device &device)
+{
+    if ((options == nullptr || options->precision == TRIFID_TYPE_AUTO) &&
+        problem.options.precision == TRIFID_TYPE_FLOAT32 && device.info().has_float64 &&
+        underflows_float32(problem, sample_of(image)))
+        problem.options.precision = TRIFID_TYPE_FLOAT64;
 }
 
 /// Hands over the report that `work` returns, if the caller wants it.
@@ -109,6 +120,7 @@ trifid_status trifid_convolve(trifid_device *device, const trifid_view *image, c
         auto [problem, progress] =
             read_problem(from.shape, to.type == TRIFID_TYPE_FLOAT64 ? to.type : from.type, kernel, options, warnings);
         const std::shared_ptr<Device> chosen = device_for_one_call(device, problem, warnings);
+        widen_if_faint(problem, from, options, *chosen);
         return ConvolvePlan(chosen, std::move(problem)).run(from, Mask(mask).get(), to, progress);
     });
 }
@@ -166,8 +178,10 @@ trifid_status trifid_convolve_fits(trifid_device *device, trifid_fits *image, co
         check_outputs(from, masked, files);
         auto [problem, progress] = read_problem(from.shape(), natural_type(from), kernel, options, warnings);
         const std::shared_ptr<Device> chosen = device_for_one_call(device, problem, warnings);
+        const trifid_type stored = problem.options.precision;
+        widen_if_faint(problem, from, options, *chosen);
         ConvolvePlan plan(chosen, std::move(problem));
-        return convolve_file(plan, from, masked, files, progress, warnings);
+        return convolve_file(plan, from, masked, files, stored, progress, warnings);
     });
 }
 

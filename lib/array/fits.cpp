@@ -31,6 +31,16 @@ Array load_fits(std::shared_ptr<Device> device, const FitsImage &image, trifid_t
     return array;
 }
 
+std::vector<double> sample_of(const FitsImage &image)
+{
+    constexpr std::int64_t runs = 31;
+    const std::int64_t count = element_count(image.shape()), length = std::min<std::int64_t>(count, 32);
+    std::vector<double> sample(runs * length);
+    for (std::int64_t run = 0; run < runs; run++)
+        image.read((count - length) * run / (runs - 1), length, &sample[run * length], sizeof(double));
+    return sample;
+}
+
 FitsWriter::FitsWriter(const PlacedSink &sink, const FitsHeader &header, const Shape &shape, trifid_type type,
                        std::vector<std::string> history)
     : sink_(sink), type_(type), swapped_(std::size_t{1} << 18) // it stays in a core's cache
@@ -60,12 +70,13 @@ void FitsWriter::finish()
     sink_(end_, std::string((fits_block - end_ % fits_block) % fits_block, '\0'));
 }
 
-void save_fits(const Array &array, const std::string &path, const std::vector<std::string> &history)
+void save_fits(const Array &array, const std::string &path, const FitsHeader &header,
+               const std::vector<std::string> &history)
 {
     check_fits_output(path);
     const auto save = [&](const View &host) {
         save_file_in_parts(path, [&](const PlacedSink &sink) {
-            FitsWriter writer(sink, {}, host.shape, real_type_for(host.type), history);
+            FitsWriter writer(sink, header, host.shape, real_type_for(host.type), history);
             writer.write(0, element_count(host.shape), host.data, host.type);
             writer.finish();
         });

@@ -13,6 +13,9 @@ trifid_type natural_type(const FitsImage &image);
 /// `type` is real, or AUTO for the natural one.
 Array load_fits(std::shared_ptr<Device> device, const FitsImage &image, trifid_type type);
 
+/// Up to about a thousand pixels, in short runs from all over it.
+std::vector<double> sample_of(const FitsImage &image);
+
 /// Writes an image's pixels in any order, between its header and its final padding.
 class FitsWriter {
 public:
@@ -31,6 +34,7 @@ private:
     std::vector<char> swapped_;
 };
 
-void save_fits(const Array &array, const std::string &path, const std::vector<std::string> &history);
+void save_fits(const Array &array, const std::string &path, const FitsHeader &header,
+               const std::vector<std::string> &history);
 
 } // namespace trifid

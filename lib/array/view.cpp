@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "runtime/error.hpp"
 #include "runtime/text.hpp"
@@ -185,6 +186,10 @@ void copy(const View &from, const View &to)
     if (!is_real(to.type) && to.type != from.type)
         throw Error(TRIFID_ERROR_ARGUMENT, text("values of type ", type_name(from.type), " would not all fit in ",
                                                 type_name(to.type), "; use float32 or float64"));
+    for (std::size_t axis = 0; axis < to.shape.size(); axis++)
+        if (to.shape[axis] > 1 && std::cmp_less(std::abs(to.strides[axis]), element_bytes(to.type)))
+            throw Error(TRIFID_ERROR_ARGUMENT,
+                        "the output's elements overlap each other; give it strides that keep them apart");
     copy_rows(from, to, with_type(from.type, [&]<class From>(From) -> CopyRun {
                   return to.type == TRIFID_TYPE_FLOAT32   ? copy_run<From, float>
                          : to.type == TRIFID_TYPE_FLOAT64 ? copy_run<From, double>
@@ -196,6 +201,16 @@ void copy_nonzero(const View &from, std::byte *to)
 {
     copy_rows(from, dense_view(to, TRIFID_TYPE_UINT8, from.shape),
               with_type(from.type, []<class From>(From) -> CopyRun { return copy_run<From, bool>; }));
+}
+
+std::vector<double> sample_of(View view)
+{
+    while (element_count(view.shape) > 1024) {
+        const auto longest = std::ranges::max_element(view.shape);
+        *longest = (*longest + 1) / 2;
+        view.strides[longest - view.shape.begin()] *= 2;
+    }
+    return as_doubles(view);
 }
 
 std::vector<double> as_doubles(const View &view)

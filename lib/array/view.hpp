@@ -45,5 +45,7 @@ void copy(const View &from, const View &to);
 /// Writes 1 for each element that is not 0, and else 0.
 void copy_nonzero(const View &from, std::byte *to);
 std::vector<double> as_doubles(const View &view);
+/// Up to about a thousand elements, from all over it.
+std::vector<double> sample_of(View view);
 
 } // namespace trifid

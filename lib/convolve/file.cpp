@@ -96,8 +96,13 @@ private:
     {
         Piece piece = pieces_.at(index);
         const auto read_into = [&](const FitsImage &file, const Array &to) {
+            const std::int64_t period = element_count(file.shape()); // a mask of one plane repeats
             pieces_.for_each_read(piece, [&](const Run &run) {
-                file.read(run.in_image, run.count, to.view().data + run.in_buffer * bytes_, bytes_);
+                for (std::int64_t done = 0, count = 0; done < run.count; done += count) {
+                    const std::int64_t first = (run.in_image + done) % period;
+                    count = std::min(run.count - done, period - first);
+                    file.read(first, count, to.view().data + (run.in_buffer + done) * bytes_, bytes_);
+                }
             });
         };
         const Array &source = sources_[index % 2];
@@ -144,11 +149,17 @@ void check_outputs(const FitsImage &image, const FitsImage *mask, const FileOutp
     }
     check_fits_output(output.path);
     if (!output.plot_path.empty()) check_writable(output.plot_path);
-    if (mask != nullptr) check_same_shape(mask->shape(), image.shape(), text("the mask ", mask->label()).c_str());
+    if (mask == nullptr) return;
+    Shape whole = image.shape(), part = mask->shape();
+    std::erase(whole, 1);
+    std::erase(part, 1);
+    if (part != whole &&
+        !(part.size() == 2 && whole.size() > 2 && std::equal(part.rbegin(), part.rend(), whole.rbegin())))
+        check_same_shape(mask->shape(), image.shape(), text("the mask ", mask->label()).c_str());
 }
 
 Report convolve_file(ConvolvePlan &plan, const FitsImage &image, const FitsImage *mask, const FileOutput &output,
-                     const Progress &progress, Warnings &warnings)
+                     trifid_type stored, const Progress &progress, Warnings &warnings)
 {
     const ConvolveProblem &problem = plan.problem();
     warn_of_beam(image, problem, warnings);
@@ -163,7 +174,7 @@ Report convolve_file(ConvolvePlan &plan, const FitsImage &image, const FitsImage
     Stream stream(plan, image, mask, output.memory_limit);
     const auto preview = output.plot_path.empty() ? nullptr : std::make_unique<Preview>(problem.shape);
     save_file_in_parts(output.path, [&](const PlacedSink &sink) {
-        FitsWriter writer(sink, image.header(), problem.shape, problem.options.precision, history);
+        FitsWriter writer(sink, image.header(), problem.shape, stored, history);
         stream.run(writer, preview.get(), progress, watch);
         writer.finish();
         progress.report(1);

@@ -15,6 +15,6 @@ struct FileOutput {
 void check_outputs(const FitsImage &image, const FitsImage *mask, const FileOutput &output);
 
 Report convolve_file(ConvolvePlan &plan, const FitsImage &image, const FitsImage *mask, const FileOutput &output,
-                     const Progress &progress, Warnings &warnings);
+                     trifid_type stored, const Progress &progress, Warnings &warnings);
 
 } // namespace trifid

@@ -43,12 +43,15 @@ template <class Types> std::vector<double> FourierSums<Types>::peaks(std::int64_
 {
     const std::int64_t length = 2 * std::min<std::int64_t>(cells_, Types::FOURIER_CELLS), parts = 2 * cells_ / length;
     std::vector<typename Types::index_span> spans;
+    spans.reserve(pairs * parts);
     for (std::int64_t span = 0; span < pairs * parts; span++) spans.push_back({span * length, length});
     const auto extents = extents_.measure(pairs_, spans, watch);
     std::vector<double> greatest(pairs);
     for (std::int64_t span = 0; span < pairs * parts; span++) {
         double &peak = greatest[span / parts];
-        peak = std::isnan(peak + extents[span].mean_square) ? NAN : std::max<double>({peak, -extents[span].least, extents[span].greatest});
+        peak = std::isnan(peak + extents[span].mean_square)
+                   ? NAN
+                   : std::max<double>({peak, -extents[span].least, extents[span].greatest});
     }
     return greatest;
 }
@@ -78,7 +81,8 @@ std::int64_t FourierSums<Types>::run(const Box &box, const Memory &padded, const
     std::vector<Real> least(pairs);
     for (std::int64_t pair = 0; pair < pairs; pair++) {
         const auto &rule = tiles_.rule();
-        const double bound = rule.least + rule.by_peak * pixels[pair] + rule.by_tone * tones[pair] + rule.by_sums * sums[pair];
+        const double bound =
+            rule.least + rule.by_peak * pixels[pair] + rule.by_tone * tones[pair] + rule.by_sums * sums[pair];
         least[pair] = pixels[pair] == 0 ? 0 : bound < std::numeric_limits<Real>::max() ? static_cast<Real>(bound) : -1;
     }
     watch.upload();

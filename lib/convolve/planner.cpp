@@ -24,8 +24,7 @@ struct FourierSpeed {
     double cached_cells;     ///< larger tiles than this are slower by the cell
     std::int64_t most_cells;
 };
-constexpr FourierSpeed fused_speed = {5e-10, 8e-11, 1 << 14, 1 << 20},
-                       staged_speed = {3e-9, 3.5e-10, 1 << 18, 1 << 28};
+constexpr FourierSpeed fused_speed = {5e-10, 8e-11, 1 << 14, 1 << 20}, staged_speed = {3e-9, 3.5e-10, 1 << 18, 1 << 28};
 constexpr double wide_fourier_cost = 2; // of float64 FFTs, against float32
 constexpr double pixels_a_gap = 4;      // a gap is mended together with its neighbours
 

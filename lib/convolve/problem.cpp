@@ -3,7 +3,6 @@
 
 #include <cmath>
 #include <limits>
-#include <utility>
 
 #include "runtime/text.hpp"
 
@@ -29,13 +28,14 @@ Lengths lay_kernel(const Shape &image_shape, const Shape &kernel_shape, int axis
     if (axis < 0 || axis > std::ssize(image))
         refuse(text("an image of ", shape_text(image_shape), " has no axis ", axis, "; choose one from 1 to ",
                     image.size()));
+    if (axis > 0 && image[axis - 1] == 1)
+        refuse(text("axis ", axis, " of an image of ", shape_text(image_shape), " has one pixel; choose a longer one"));
     while (!kernel.empty() && kernel.back() == 1) kernel.pop_back();
     std::vector<std::size_t> every, longer;
     for (std::size_t at = std::max(axis, 1) - 1; at < image.size(); at++) {
         every.push_back(at);
-        if (image[at] > 1 || std::cmp_equal(at + 1, axis)) longer.push_back(at);
+        if (image[at] > 1) longer.push_back(at);
     }
-    if (kernel.size() > every.size()) std::erase(kernel, 1);
     if (kernel.size() > every.size())
         refuse(text("a kernel of ", shape_text(kernel_shape), " has more axes than an image of ",
                     shape_text(image_shape), axis > 0 ? text(" has from axis ", axis, " on") : "",
@@ -159,6 +159,16 @@ ConvolveProblem pose(const Shape &shape, const View &kernel, const ConvolveOptio
     read_taps(problem.taps, kernel, options, warnings);
     check_range(problem);
     return problem;
+}
+
+bool underflows_float32(const ConvolveProblem &problem, std::span<const double> pixels)
+{
+    // Each of a thousand products may lose 1e-38, and interpolation may magnify their sum ten million times.
+    constexpr double faint = 1e-22;
+    const auto gain = static_cast<double>(problem.taps.magnitude * std::abs(problem.taps.scale));
+    return gain != 0 && (gain < faint || std::ranges::any_of(pixels, [&](double pixel) {
+                             return pixel != 0 && std::abs(pixel) * std::min(gain, 1.0) < faint;
+                         }));
 }
 
 std::int64_t pixel_at(std::int64_t position, std::int64_t length, trifid_boundary boundary)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "array/view.hpp"
 #include "runtime/error.hpp"
@@ -64,6 +65,9 @@ struct ConvolveProblem {
 
 /// The options' precision must be settled.
 ConvolveProblem pose(const Shape &shape, const View &kernel, const ConvolveOptions &options, Warnings &warnings);
+
+/// Whether the kernel, or any of a sample of the image's pixels, is too faint for float32 to keep the contract.
+bool underflows_float32(const ConvolveProblem &problem, std::span<const double> pixels);
 
 /// The pixel that stands at `position` of a channel, which may be outside it; -1 if the boundary gives none.
 std::int64_t pixel_at(std::int64_t position, std::int64_t length, trifid_boundary boundary);

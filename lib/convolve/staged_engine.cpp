@@ -1,5 +1,6 @@
 // An engine that launches each stage over a large box, which gives a GPU enough groups, and uses its FFT library.
 #include <optional>
+#include <utility>
 
 #include "convolve/direct_sums.hpp"
 #include "convolve/extender.hpp"
@@ -12,7 +13,7 @@ namespace {
 /// Lets a method that keeps failing sit out twice as many boxes each time, since neighbouring boxes are alike.
 class Backoff {
 public:
-    bool allows() { return resting_ == 0 || resting_-- == 0; }
+    bool allows() { return std::exchange(resting_, std::max(resting_ - 1, 0)) == 0; }
     void note(bool failed)
     {
         constexpr int longest = 16;

@@ -25,7 +25,10 @@ public:
     [[nodiscard]] const DeviceArray<Real> &probe_taps() const { return probe_taps_; }
 
 private:
-    [[nodiscard]] std::int64_t transformed_cells() const { return volume(tile_) / (problem_.taps.size[0] == 1 ? tile_[0] : 1); }
+    [[nodiscard]] std::int64_t transformed_cells() const
+    {
+        return volume(tile_) / (problem_.taps.size[0] == 1 ? tile_[0] : 1);
+    }
     void choose_rule();
     void choose_probes();
 

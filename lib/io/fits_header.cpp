@@ -39,7 +39,7 @@ void append_hdu(std::string &bytes, const Cards &structure, Cards carried, const
 {
     drop(carried,
          " SIMPLE XTENSION BITPIX NAXIS NAXIS# PCOUNT GCOUNT GROUPS EXTEND END BSCALE BZERO BLANK CHECKSUM DATASUM "
-         "DATAMIN DATAMAX ");
+         "DATAMIN DATAMAX NEXTEND ");
     for (const Cards &cards : {structure, carried, added, Cards{"END"}})
         for (const std::string &card : cards) bytes += card + std::string(card_width - card.size(), ' ');
     bytes.append((fits_block - bytes.size() % fits_block) % fits_block, ' ');

@@ -1,11 +1,13 @@
 // Reads an image from a FITS file, a run of pixels at a time.
 #include "io/fits_image.hpp"
 
+#include <fcntl.h>
 #include <trifid/array.h>
 
 #include <cmath>
 
-#include "io/cfitsio.hpp"
+#include "io/fits_tiles.hpp"
+#include "io/numbers.hpp"
 #include "io/seekable_file.hpp"
 #include "runtime/error.hpp"
 #include "runtime/text.hpp"
@@ -21,6 +23,7 @@ public:
         if (!plain.has_signature()) refuse("is not a FITS file; give one that is, plain, gzipped or tile-compressed");
         size_ = plain.size();
         is_copy_ = plain.is_copy();
+        raw_ = std::make_unique<Descriptor>(open(plain.name().c_str(), O_RDONLY | O_CLOEXEC));
         const auto lock = lock_cfitsio();
         fits_open_diskfile(&handle, plain.name().c_str(), READONLY, &status); // this one does not parse the name
         check("its first header");
@@ -45,11 +48,34 @@ public:
                         "); fetch it again, or examine it with fitsverify"));
     }
 
-    /// False if the file ends before that HDU.
+    void refuse_fault(const std::string &fault, int hdu) const
+    {
+        if (!fault.empty()) refuse(text("is damaged in HDU ", hdu, ": ", fault, "; fetch it again"));
+    }
+
+    /// The compression cards of the header at `offset`, read without CFITSIO.
+    [[nodiscard]] Cards raw_cards(std::int64_t offset) const
+    {
+        constexpr std::size_t width = 80;
+        Cards all;
+        std::string block(fits_block, ' ');
+        for (; std::cmp_equal(pread(raw_->number(), block.data(), fits_block, offset), fits_block);
+             offset += fits_block) {
+            if (all.empty() && !block.starts_with("XTENSION")) break;
+            for (std::size_t at = 0; at < fits_block; at += width) {
+                if (block.compare(at, 8, "END     ") == 0) return all;
+                if (block[at] == 'Z' || all.empty()) all.push_back(block.substr(at, width));
+            }
+        }
+        return all;
+    }
+
+    /// HDUs are visited in order. False if the file ends before that HDU.
     bool move_to(int hdu)
     {
         LONGLONG header = 0, data = 0, end = 0;
         fits_get_hduaddrll(handle, &header, &data, &end, &status);
+        if (hdu > 0) refuse_fault(fault_in_tile_header(raw_cards(end)), hdu);
         fits_movabs_hdu(handle, hdu + 1, nullptr, &status);
         if (status == END_OF_FILE || status == READ_ERROR) {
             if (std::cmp_greater(end, size_ + fits_block - 1))
@@ -113,6 +139,7 @@ private:
     std::string name_;
     std::uint64_t size_ = 0;
     bool is_copy_ = false;
+    std::unique_ptr<Descriptor> raw_;
 };
 
 FitsImage::FitsImage(const std::string &path, const std::string &hdu)
@@ -171,12 +198,30 @@ void FitsImage::describe_hdu()
                                         return card.find("ZSCALE") != std::string::npos;
                                     }));
     const auto number_in = [&](const char *keyword) {
-        return std::strtod(card_value(cards, keyword).c_str(), nullptr);
+        const double value = parse_number(card_value(cards, keyword));
+        return std::isnan(value) ? 0 : value;
     };
     double bytes = std::abs(bitpix_) / 8.0;
     for (const std::int64_t length : shape_) bytes *= static_cast<double>(length);
     file_->check_holds(compressed_ ? number_in("NAXIS1") * number_in("NAXIS2") + number_in("PCOUNT") : bytes, hdu);
-    if (compressed_) drop_compression_cards(cards);
+    for (const std::string_view card : cards) { // CFITSIO passes over these if it cannot read them
+        const bool is_blank = bitpix_ > 0 && card.starts_with("BLANK   =");
+        if (!is_blank && !card.starts_with("BSCALE  =") && !card.starts_with("BZERO   =")) continue;
+        const std::string_view value = trimmed(card.substr(9, card.find('/') - 9));
+        if (!value.empty() && (!is_number(value) || (is_blank && value.find_first_of(".ED") != std::string_view::npos)))
+            file_->refuse(text("has the card \"", printable(card), "\", which should hold ",
+                               is_blank ? "an integer" : "a number", "; correct it"));
+    }
+    if (!compressed_) return;
+    const std::string compression = card_value(cards, "ZCMPTYPE");
+    if (compression == "NOCOMPRESS")
+        file_->refuse("has tiles that are not compressed, which CFITSIO misreads; save it as plain FITS");
+    file_->refuse_fault(fault_in_tiles(file_->handle, cards, file_->status), hdu);
+    file_->check("its tiles");
+    if (compression.starts_with("PLIO") && !card_value(cards, "BLANK").empty()) // CFITSIO can miss these blanks
+        missed_blank_ =
+            number_in("BLANK") * (card_value(cards, "BSCALE").empty() ? 1 : number_in("BSCALE")) + number_in("BZERO");
+    drop_compression_cards(cards);
 }
 
 void FitsImage::read(std::int64_t first, std::int64_t count, void *to, std::size_t pixel_bytes) const
@@ -201,6 +246,10 @@ void FitsImage::read(std::int64_t first, std::int64_t count, void *to, std::size
         }
         fits_read_subset(file_->handle, type, low.data(), high.data(), step.data(), blank, to, &any_blank,
                          &file_->status);
+        if (auto *pixels = static_cast<float *>(to); pixel_bytes == 4 && !std::isnan(missed_blank_))
+            std::replace(pixels, pixels + taken, static_cast<float>(missed_blank_), narrow_blank);
+        if (auto *pixels = static_cast<double *>(to); pixel_bytes == 8 && !std::isnan(missed_blank_))
+            std::replace(pixels, pixels + taken, missed_blank_, wide_blank);
         to = static_cast<char *>(to) + taken * pixel_bytes;
         first += taken;
         count -= taken;

@@ -1,6 +1,7 @@
 // Reads an image from a FITS file, a run of pixels at a time.
 #pragma once
 
+#include <cmath>
 #include <memory>
 
 #include "io/fits_header.hpp"
@@ -36,6 +37,7 @@ private:
     std::unique_ptr<File> file_;
     std::vector<std::int64_t> shape_;
     FitsHeader header_;
+    double missed_blank_ = NAN; ///< a physical value
     int bitpix_ = 0;
     bool compressed_ = false, marks_blanks_ = false;
 };

@@ -19,6 +19,10 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void refuse(const std::string &path, int number)
 {
+    if (number == ESPIPE)
+        throw Error(TRIFID_ERROR_FILE,
+                    text("cannot write ", printable(path),
+                         " out of order, as this run needs; write to a file, or raise the memory limit"));
     const bool full = number == ENOSPC || number == EDQUOT || number == EFBIG;
     throw Error(TRIFID_ERROR_FILE, text("cannot write ", printable(path), ": ", std::generic_category().message(number),
                                         full ? "; free some space, or write elsewhere"

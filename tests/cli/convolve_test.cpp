@@ -79,7 +79,7 @@ TEST_F(Convolve, EachOptionMeansWhatItSays)
         {"--domain=frequency --numthreads=1", [](auto &) {}},
         {"--domain spatial --method separable", [](auto &) {}},
         {"--numchannels=2,3 --workoverch", [](auto &) {}},
-        {"--numchannels=2,3", [](auto &o) { o.channels[0] = 2, o.channels[1] = 3; }},
+        {"--numchannels=2,3", [](auto &o) { o.fits_channels[0] = 2, o.fits_channels[1] = 3; }},
         {"--noedgecorrection", [](auto &o) { o.blanks = TRIFID_BLANKS_FILL; }},
         {"--nokernelflip --nokernelnorm", [](auto &o) { o.no_flip = o.no_normalize = 1; }},
         {"--conv-on-blank --boundary mirror",
@@ -131,8 +131,8 @@ TEST_F(Convolve, PiecesGiveWhatTheWholeDoes)
         options.boundary = static_cast<trifid_boundary>(k);
         std::string words = "cube.fits -k taps.fits --mask mask.fits --boundary " + boundaries[k];
         if (k >= 3)
-            words += " --numchannels 3,2,2 --method fft", options.channels[0] = 3,
-                                                          options.channels[1] = options.channels[2] = 2;
+            words += " --numchannels 3,2,2 --method fft", options.fits_channels[0] = 3,
+                                                          options.fits_channels[1] = options.fits_channels[2] = 2;
         const auto exact = oracle::convolve(cube, taps, options);
         for (const char *limit : {"1GB", "400kB", "20kB"})
             EXPECT_TRUE(support::within(result(words + " --memory-limit " + limit).values, exact, 1e-5))
@@ -192,7 +192,7 @@ TEST_F(Convolve, HdusAreChosenByNumberOrName)
     const Image first = result(words);
     EXPECT_TRUE(mentions(cards_in(scratch.path("out.fits")), {"\nTELESCOP= 'HST'", "\nEXTNAME = 'SCI"}));
     EXPECT_EQ(result(words + " --hdu sci").values, first.values);
-    EXPECT_NE(result(words + " --hdu=4").values, first.values);
+    EXPECT_NE(result(words + " -h4").values, first.values);
     EXPECT_TRUE(refuses("convolve " + words + " --hdu 0", 1, {"no image in HDU 0", "1 (SCI), 4 (SCI)"}));
     EXPECT_TRUE(refuses("convolve " + words + " --hdu 9", 1, {"no HDU '9'"}));
     EXPECT_TRUE(refuses("convolve image.fits -k kernel.fits --khdu 1", 1, {"kernel.fits has no HDU '1'"}));
@@ -269,6 +269,76 @@ TEST_F(Convolve, BadFilesAreRefused)
         refuses("convolve image.fits -k box:3 --mask kernel.fits", 2, {"the mask kernel.fits", "4 x 5", "50 x 36"}));
     save({{1, 3}, {1, -2, 1}}, "slope.fits");
     EXPECT_TRUE(refuses("convolve image.fits -k slope.fits", 2, {"sums to zero", "--nokernelnorm --noedgecorrection"}));
+}
+
+TEST_F(Convolve, DamagedTilesAreRefused)
+{
+    const auto refuses_card = [&](const char *packing, const std::string &card, const std::string &phrase) {
+        EXPECT_EQ(trifid("convolve packed.fz -k box:3",
+                         std::string("rm -f packed.fz; fpack ") + packing + " -O packed.fz image.fits;")
+                      .status,
+                  0);
+        std::string bytes = support::read_file(scratch.path("packed.fz"));
+        scratch.write("packed.fz", bytes.replace(bytes.rfind(card.substr(0, 9)), card.size(), card));
+        return refuses("convolve packed.fz -k box:3", 1, {"packed.fz is damaged", phrase});
+    };
+    if (trifid("--version", "command -v fpack >/dev/null &&").status != 0) GTEST_SKIP() << "fpack is not installed";
+    EXPECT_TRUE(refuses_card("-r", "ZTILE1  =                    0", "ZTILE1"));
+    EXPECT_TRUE(refuses_card("-r", "ZVAL1   =                    0", "ZVAL1"));
+    EXPECT_TRUE(refuses_card("-r", "PCOUNT  =                   10", "outside"));
+    EXPECT_TRUE(refuses_card("-h", "ZNAXIS1 =                   20", "wrong size"));
+}
+
+TEST_F(Convolve, ScalingThatCannotBeReadIsRefused)
+{
+    for (const std::string card : {"BLANK   = 3.0", "BZERO   = '100'", "BSCALE  = 1,5"}) {
+        scratch.write("odd.fits",
+                      header_of({"SIMPLE  =                    T", "BITPIX  =                    8",
+                                 "NAXIS   =                    1", "NAXIS1  =                 2880", card}) +
+                          std::string(2880, 3));
+        EXPECT_TRUE(refuses("convolve odd.fits -k box:3", 1, {card}));
+    }
+}
+
+TEST_F(Convolve, FaintFloat32PixelsKeepTheirDigits)
+{
+    Image faint = oracle::random_image({40, 40}, 1e-34, 2e-34, random),
+          wings = oracle::random_image({15, 15}, 1e-7, 1e-6, random);
+    for (int y = 12; y < 25; y++) std::fill_n(faint.values.begin() + y * 40 + 12, 13, NAN);
+    wings.values[112] = 1;
+    save(faint, "faint.fits");
+    save(wings, "wings.fits");
+    ConvolveOptions options;
+    options.convolve_blanks = 1;
+    const auto exact = oracle::convolve(faint, wings, options);
+    EXPECT_TRUE(
+        support::within(result("faint.fits -k wings.fits --conv-on-blank --domain spatial").values, exact, 1e-5));
+    EXPECT_EQ(trifid::Fits(scratch.path("out.fits")).view().type, TRIFID_TYPE_FLOAT32);
+    const trifid::Array narrow(faint.view(), {}, TRIFID_TYPE_FLOAT32);
+    trifid::convolve(narrow.view(), wings.view(), narrow.view(), options);
+    narrow.download(faint.view());
+    EXPECT_TRUE(support::within(faint.values, exact, 1e-5));
+}
+
+TEST_F(Convolve, AMaskOfOnePlaneServesACube)
+{
+    Image cube = oracle::random_image({1, 5, 8, 9}, 1, 2, random), mask = oracle::filled({8, 9}, 0);
+    save(cube, "cube.fits");
+    mask.values[20] = 1;
+    save(mask, "mask.fits");
+    for (int plane = 0; plane < 5; plane++) cube.values[plane * 72 + 20] = NAN;
+    EXPECT_TRUE(support::within(result("cube.fits -k box:3,3,3 --mask mask.fits").values,
+                                oracle::convolve(cube, oracle::filled({1, 3, 3, 3}, 1), ConvolveOptions()), 1e-5));
+    EXPECT_TRUE(refuses("convolve cube.fits -k box:3 --axis 4", 2, {"axis 4", "one pixel"}));
+}
+
+TEST_F(Convolve, AnArrayIsSavedWithAnotherFilesHeader)
+{
+    trifid::Array(image.view()).save_fits(scratch.path("first.fits"), "the first");
+    const trifid::Fits first(scratch.path("first.fits"));
+    trifid::Array(first).save_fits(scratch.path("second.fits"), "the\nsecond", &first);
+    EXPECT_TRUE(
+        mentions(cards_in(scratch.path("second.fits")), {"\nHISTORY the first\n", "\nHISTORY the\\x0asecond\n"}));
 }
 
 TEST_F(Convolve, AFileThatLacksOnlyItsFinalPaddingIsRead)

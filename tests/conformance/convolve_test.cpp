@@ -80,8 +80,8 @@ TEST_P(ConvolveContract, RandomProblems)
         ConvolveOptions options;
         oracle::Shape shape, taps;
         for (int axis = 0; axis < rank; axis++) {
-            options.channels[rank - 1 - axis] = random.below(5) == 0 ? 2 : 1;
-            shape.push_back(options.channels[rank - 1 - axis] * (1 + random.below(longest)));
+            options.fits_channels[rank - 1 - axis] = random.below(5) == 0 ? 2 : 1;
+            shape.push_back(options.fits_channels[rank - 1 - axis] * (1 + random.below(longest)));
             taps.push_back(random.below(4) == 0 ? 1 : 1 + random.below(rank == 1 ? 300 : rank == 2 ? 19 : 6));
         }
         if (rank > 1 && random.below(3) == 0) { // long rows, and perhaps a kernel small enough for one pass
@@ -195,7 +195,7 @@ TEST_P(ConvolveContract, SmallKernelsMeetEveryBoundaryInOnePass)
         ConvolveOptions options;
         options.boundary = static_cast<trifid_boundary>(variant % 6);
         options.blanks = static_cast<trifid_blanks>(variant / 6);
-        options.channels[0] = 1 + random.below(2);
+        options.fits_channels[0] = 1 + random.below(2);
         options.fill_value = random.below(2);
         for (int *flag : {&options.convolve_blanks, &options.infinity_is_data, &options.no_normalize})
             *flag = random.below(2);
@@ -260,7 +260,7 @@ TEST_P(ConvolveContract, KernelsWithFewerAxesThanTheImage)
     for (const auto &[shape, axis, laid] : cases) {
         const Image kernel = separable_kernel(shape, 0.1, 1, random);
         ConvolveOptions options;
-        options.axis = axis;
+        options.fits_axis = axis;
         if (axis == 2 && shape.size() == 2) cubes.shape = {1, 18, 1, 12, 20}; // or there would be four axes
         const auto exact = oracle::convolve(cubes, {laid, kernel.values}, options);
         by_every_method(

@@ -39,7 +39,7 @@ class Checks:
     def against_oracle(self, path: Path) -> None:
         plain = path
         if path.suffix == ".fz":  # Debian 12's Astropy loses the blanks of quantised tiles
-            plain = Path(path.stem)
+            plain = Path(f"plain-{path.stem}")
             subprocess.run(["funpack", "-O", str(plain), str(path)], check=True)
         image = self.oracle.read(plain)[0]
         kernel = save_kernel((3, 5)).reshape((1,) * (image.ndim - 2) + (3, 5))
@@ -55,6 +55,11 @@ class Checks:
                 plain.header.update(BLANK=7, BSCALE=0.25, BZERO=-3.0)
             plain.writeto("stored.fits", overwrite=True)
             self.against_oracle(Path("stored.fits"))
+        masked = fits.PrimaryHDU(RANDOM.integers(65530, 65536, (20, 30)).astype("u2"))
+        masked.header["BLANK"] = 32767
+        masked.writeto("masked.fits")
+        subprocess.run(["fpack", "-p", "masked.fits"], check=True)
+        self.against_oracle(Path("masked.fits.fz"))
         cube = RANDOM.integers(0, 1000, (5, 40, 50)).astype("i2")
         fits.PrimaryHDU(cube).writeto("cube.fits", overwrite=True)
         expected = self.trifid("cube.fits", "--kernel=box:3", "--kernel-axes=3")

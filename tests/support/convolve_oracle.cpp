@@ -74,7 +74,8 @@ private:
         std::int64_t stride = 1;
         for (std::size_t axis = image_.shape.size(), fits_axis = 0; axis-- > 0;
              stride *= image_.shape[axis], fits_axis++) {
-            const std::int64_t channels = fits_axis < 3 ? std::max<std::int64_t>(options_.channels[fits_axis], 1) : 1;
+            const std::int64_t channels =
+                fits_axis < 3 ? std::max<std::int64_t>(options_.fits_channels[fits_axis], 1) : 1;
             const std::int64_t length = image_.shape[axis] / channels, position = index / stride % image_.shape[axis];
             wider_.clear();
             for (std::int64_t tap = 0; tap < kernel_.shape[axis]; tap++) {

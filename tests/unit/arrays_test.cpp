@@ -58,6 +58,10 @@ TEST(Arrays, BadViewsAreRefused)
     EXPECT_ERROR(Array(View(&one, {1LL << 40, 1LL << 40})), TRIFID_ERROR_ARGUMENT, "2^48");
     EXPECT_ERROR(Array(View(&one, TRIFID_TYPE_AUTO, {1})), TRIFID_ERROR_ARGUMENT, "no type");
     EXPECT_ERROR(Array(View(nullptr, TRIFID_TYPE_INT8, {1})), TRIFID_ERROR_ARGUMENT, "NULL");
+    float spare = 0;
+    View repeated(&spare, {2});
+    repeated.strides[0] = 0;
+    EXPECT_ERROR(Array(repeated).download(repeated), TRIFID_ERROR_ARGUMENT, "overlap");
     EXPECT_ERROR(Array(TRIFID_TYPE_FLOAT64, {1 << 24, 1 << 23}), TRIFID_ERROR_MEMORY, "no room");
 }
 
@@ -75,8 +79,8 @@ TEST(Arrays, BadConvolutionsAreRefused)
     EXPECT_ERROR(run(oracle::filled({2, 2, 2, 2, 2}, 1), nothing), TRIFID_ERROR_ARGUMENT, "more axes than");
     EXPECT_ERROR(run(oracle::filled({40000, 1}, 1), nothing), TRIFID_ERROR_ARGUMENT, "limit is 32767");
     EXPECT_ERROR(run(oracle::row_of({1, INFINITY}), nothing), TRIFID_ERROR_ARGUMENT, "infinite");
-    EXPECT_ERROR(run(row, [](auto &options) { options.axis = 5; }), TRIFID_ERROR_ARGUMENT, "no axis 5");
-    EXPECT_ERROR(run(row, [](auto &options) { options.channels[1] = 2; }), TRIFID_ERROR_ARGUMENT, "axis 2 has 5");
+    EXPECT_ERROR(run(row, [](auto &options) { options.fits_axis = 5; }), TRIFID_ERROR_ARGUMENT, "no axis 5");
+    EXPECT_ERROR(run(row, [](auto &options) { options.fits_channels[1] = 2; }), TRIFID_ERROR_ARGUMENT, "axis 2 has 5");
     EXPECT_ERROR(run(row, [](auto &options) { options.fill_value = INFINITY; }), TRIFID_ERROR_ARGUMENT, "fill value");
     EXPECT_ERROR(run(row, [](auto &options) { options.precision = TRIFID_TYPE_INT16; }), TRIFID_ERROR_ARGUMENT,
                  "int16");

@@ -77,10 +77,10 @@ TRIFID_API void trifid_fits_destroy(trifid_fits *fits);
 /* Physical values, after BSCALE and BZERO, with NaN for BLANK. `type` is float32, float64 or TRIFID_TYPE_AUTO. */
 TRIFID_API trifid_status trifid_array_from_fits(trifid_device *device, trifid_fits *fits, trifid_type type,
                                                 trifid_array **array, trifid_error *error);
-/* Writes a float32 or float64 image; integers become whichever holds them. `history` may be NULL. A failure leaves an
- * existing file as it was. */
-TRIFID_API trifid_status trifid_array_save_fits(const trifid_array *array, const char *path, const char *history,
-                                                trifid_error *error);
+/* Writes a float32 or float64 image; integers become whichever holds them. It takes the header of `like`, less the
+ * cards that describe its storage. That and `history` may be NULL. A failure leaves an existing file as it was. */
+TRIFID_API trifid_status trifid_array_save_fits(const trifid_array *array, const char *path, const trifid_fits *like,
+                                                const char *history, trifid_error *error);
 
 /* A modelled star field in the host's memory, float32, with noise and a few blank pixels. A seed always gives the same
  * field. Each side is at most 32768. */

@@ -2,7 +2,8 @@
  *
  * With I the pixels of a window, K the kernel and W the weight that the sum is divided by, at every pixel
  *     |out - exact| <= eps * sum(|K| |I|) / |W|,    eps = 1e-5 in float32 and 1e-10 in float64
- * with the same blanks, by every method and on every device. A blank is a NaN. */
+ * with the same blanks, by every method and on every device. A blank is a NaN. Products under the precision's least
+ * normal number count as 0, so in float32 this holds for pixels, and a kernel's sum of magnitudes, down to 1e-22. */
 #ifndef TRIFID_CONVOLVE_H
 #define TRIFID_CONVOLVE_H
 
@@ -49,11 +50,11 @@ typedef struct trifid_convolve_options {
     int no_flip;          /* correlate */
     /* A kernel with the image's rank lies axis on axis. Any other, or any for which this is not 0, lies along the
      * image's axes that are longer than 1, from this one on. */
-    int axis;
-    int64_t channels[3]; /* equal blocks along axes 1 to 3, each convolved as an image of its own; 0 means 1 */
+    int fits_axis;
+    int64_t fits_channels[3]; /* equal blocks along axes 1 to 3, each convolved as an image of its own; 0 means 1 */
     trifid_convolve_method method;
-    /* float32 or float64. By default float64 if the image or the output is that, or the image has 32- or 64-bit
-     * integers. */
+    /* Of the arithmetic: float32 or float64. By default, what holds the image's or the frame's values. trifid_convolve
+     * also takes float64 for a float64 output; it and trifid_convolve_fits do so for pixels too faint for float32. */
     trifid_type precision;
     trifid_progress_fn progress;
     void *progress_user;
@@ -73,7 +74,7 @@ TRIFID_API trifid_status trifid_convolve(trifid_device *device, const trifid_vie
 /* A plan keeps a kernel and its working memory on a device, for any number of frames of one shape. */
 typedef struct trifid_convolve_plan trifid_convolve_plan;
 
-/* Only the shape and type of `frame` are read. */
+/* Only the shape and type of `frame` are read. Every run calls the options' `progress`, with `progress_user`. */
 TRIFID_API trifid_status trifid_convolve_plan_create(trifid_device *device, const trifid_view *frame,
                                                      const trifid_view *kernel, const trifid_convolve_options *options,
                                                      trifid_convolve_plan **plan, trifid_error *error);
@@ -97,7 +98,8 @@ typedef struct trifid_convolve_output {
 
 TRIFID_API void trifid_convolve_output_init(trifid_convolve_output *output, size_t size);
 
-/* From file to file, a piece at a time. The result has the image's header, and the type of the precision. */
+/* From file to file, a piece at a time. The result has the image's header, and the precision that was asked for
+ * or else the type that the image is read as. A mask may be one plane of a cube, and then serves every plane. */
 TRIFID_API trifid_status trifid_convolve_fits(trifid_device *device, trifid_fits *image, const trifid_view *kernel,
                                               trifid_fits *mask, const trifid_convolve_options *options,
                                               const trifid_convolve_output *output, trifid_report **report,

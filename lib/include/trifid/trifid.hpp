@@ -242,9 +242,9 @@ public:
     [[nodiscard]] const trifid_view &view() const { return *trifid_array_view(get()); }
     void upload(const trifid_view &from) { call(trifid_array_upload, get(), &from); }
     void download(const trifid_view &to) const { call(trifid_array_download, get(), &to); }
-    void save_fits(const std::string &path, const std::string &history = "") const
+    void save_fits(const std::string &path, const std::string &history = "", const Fits *like = nullptr) const
     {
-        call(trifid_array_save_fits, get(), path.c_str(), history.c_str());
+        call(trifid_array_save_fits, get(), path.c_str(), like != nullptr ? like->get() : nullptr, history.c_str());
     }
 
 private:
