@@ -13,6 +13,13 @@ typedef struct {
     tf_index scratch;
 } fused_box;
 
+/* How many of `count` boxes come before a group's. Tapering shares let threads that take groups in turn end together.
+ */
+TF_FUNCTION tf_index boxes_before(tf_index group, tf_index groups, tf_index count, int tapers)
+{
+    return tapers ? count - count * (groups - group) * (groups - group) / (groups * groups) : count * group / groups;
+}
+
 TF_FUNCTION fused_box box_at(TF_IN(fused_job) jobs, tf_index index, tf_index group)
 {
     const index3 boxes = jobs[0].boxes, most = jobs[0].box, lengths = jobs[0].lengths, padded = jobs[0].extend.size;
@@ -127,10 +134,10 @@ TF_FUNCTION void finish_box(TF_INOUT(real) scratch, TF_INOUT(unsigned) flags, TF
 TF_KERNEL(fused_spatial, TF_IN(real) source, TF_IN(float) narrow_source, TF_IN(unsigned char) mask,
           TF_IN(tf_index) beyond, TF_IN(real) taps, TF_IN(real) stamps, TF_IN(real) exact, TF_INOUT(real) scratch,
           TF_INOUT(unsigned) flags, TF_INOUT(real) out, TF_INOUT(float) narrow_out, TF_IN(fused_job) jobs,
-          index3 channel, index_span boxes, tf_index groups)
+          index3 channel, index_span boxes, tf_index groups, int tapers)
 {
-    const tf_index end = boxes.first + boxes.count * (TF_GROUP(0) + 1) / groups;
-    for (tf_index index = boxes.first + boxes.count * TF_GROUP(0) / groups; index < end; index++) {
+    const tf_index end = boxes.first + boxes_before(TF_GROUP(0) + 1, groups, boxes.count, tapers);
+    for (tf_index index = boxes.first + boxes_before(TF_GROUP(0), groups, boxes.count, tapers); index < end; index++) {
         const fused_box box = box_at(jobs, index, TF_GROUP(0));
         extend_box(source, narrow_source, mask, beyond, scratch, flags, jobs, box, channel);
         /* The rows of its margin above came with the boxes there. */

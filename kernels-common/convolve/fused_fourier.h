@@ -234,15 +234,15 @@ TF_KERNEL(fused_response, TF_INOUT(real) scratch, TF_IN(real) twiddles, TF_IN(fl
 TF_KERNEL(fused_fourier, TF_IN(real) source, TF_IN(float) narrow_source, TF_IN(unsigned char) mask,
           TF_IN(tf_index) beyond, TF_IN(real) taps, TF_IN(real) stamps, TF_IN(real) exact, TF_INOUT(real) scratch,
           TF_INOUT(unsigned) flags, TF_INOUT(real) out, TF_INOUT(float) narrow_out, TF_IN(fused_job) jobs,
-          index3 channel, index_span boxes, tf_index groups, TF_IN(real) twiddles, TF_INOUT(real) response,
+          index3 channel, index_span boxes, tf_index groups, int tapers, TF_IN(real) twiddles, TF_INOUT(real) response,
           TF_IN(tf_index) probe_offsets, TF_IN(real) probe_taps, TF_INOUT(int) states, real hopeless)
 {
     TF_SHARED(tile_level, levels, TILE_ITEMS);
     TF_SHARED(real, tones, TILE_ITEMS);
     TF_SHARED(real, sum_peaks, TILE_ITEMS);
     TF_SHARED(int, gap_counts, TILE_ITEMS);
-    for (tf_index index = boxes.count * TF_GROUP(0) / groups; index < boxes.count * (TF_GROUP(0) + 1) / groups;
-         index++) {
+    const tf_index end = boxes_before(TF_GROUP(0) + 1, groups, boxes.count, tapers);
+    for (tf_index index = boxes_before(TF_GROUP(0), groups, boxes.count, tapers); index < end; index++) {
         if (states[index] != BOX_WAITING) continue;
         const fused_box box = box_at(jobs, boxes.first + index, TF_GROUP(0));
         fourier_job job = jobs[0].fourier;

@@ -13,7 +13,7 @@ enum {
     SMALL_ROWS = 2,
     /* An item's share of each row. Loads that closely follow streamed stores to like addresses stall, so it stores
        last. */
-    SMALL_SPAN = TF_PER_TARGET(16, 1) * SMALL_WIDTH
+    SMALL_SPAN = TF_PER_TARGET(8, 1) * SMALL_WIDTH
 };
 
 /* Over the pixels of a window that are not blank. */
@@ -87,8 +87,8 @@ TF_FUNCTION vreal careful_outputs(TF_IN(real) source, TF_IN(tf_index) beyond, TF
 
 /* Adds a row of pixels to the rows of sums from `top` to `bottom`. The first of those meets it with the taps at `tap`.
  */
-TF_FUNCTION void add_row(vreal *sums, TF_IN(real) source, tf_index at, TF_IN(real) taps, int tap, int width, int top,
-                         int bottom)
+TF_FUNCTION void add_row(vreal *sums, TF_IN(real) source, tf_index at, TF_IN(real) taps, int tap, tf_index tap_row,
+                         int width, int top, int bottom)
 {
     TF_UNROLL
     for (int i = 0; i < width; i++) {
@@ -97,42 +97,42 @@ TF_FUNCTION void add_row(vreal *sums, TF_IN(real) source, tf_index at, TF_IN(rea
             const vreal pixel = tf_in_register(TF_LOAD(source, at + i + v * TF_LANES));
             TF_UNROLL
             for (int y = 0; y < SMALL_ROWS; y++)
-                if (y >= top && y <= bottom) sums[y * SMALL_VECTORS + v] += taps[tap - (y - top) * width + i] * pixel;
+                if (y >= top && y <= bottom) sums[y * SMALL_VECTORS + v] += taps[tap - (y - top) * tap_row + i] * pixel;
         }
     }
 }
 
 /* The plain sums of two rows of SMALL_VECTORS vectors. They share all their rows of pixels but the first and the last.
  */
-TF_FUNCTION void plain_sums(vreal *sums, TF_IN(real) source, tf_index at, tf_index row, TF_IN(real) taps, int width,
-                            int height)
+TF_FUNCTION void plain_sums(vreal *sums, TF_IN(real) source, tf_index at, tf_index row, TF_IN(real) taps,
+                            tf_index tap_row, int width, int height)
 {
     TF_UNROLL
     for (int k = 0; k < SMALL_ROWS * SMALL_VECTORS; k++) sums[k] = tf_splat(0);
-    add_row(sums, source, at, taps, 0, width, 0, 0);
-    for (int j = 1; j < height; j++) add_row(sums, source, at + j * row, taps, j * width, width, 0, 1);
-    add_row(sums, source, at + height * row, taps, (height - 1) * width, width, 1, 1);
+    add_row(sums, source, at, taps, 0, tap_row, width, 0, 0);
+    for (int j = 1; j < height; j++) add_row(sums, source, at + j * row, taps, j * width, tap_row, width, 0, 1);
+    add_row(sums, source, at + height * row, taps, (height - 1) * width, tap_row, width, 1, 1);
 }
 
 /* Each width gets its own loop, unrolled. */
-TF_FUNCTION void any_plain_sums(vreal *sums, TF_IN(real) source, tf_index at, tf_index row, TF_IN(real) taps, int width,
-                                int height)
+TF_FUNCTION void any_plain_sums(vreal *sums, TF_IN(real) source, tf_index at, tf_index row, TF_IN(real) taps,
+                                tf_index tap_row, int width, int height)
 {
     switch (width) {
     case 1:
-        plain_sums(sums, source, at, row, taps, 1, height);
+        plain_sums(sums, source, at, row, taps, tap_row, 1, height);
         break;
     case 2:
-        plain_sums(sums, source, at, row, taps, 2, height);
+        plain_sums(sums, source, at, row, taps, tap_row, 2, height);
         break;
     case 3:
-        plain_sums(sums, source, at, row, taps, 3, height);
+        plain_sums(sums, source, at, row, taps, tap_row, 3, height);
         break;
     case 4:
-        plain_sums(sums, source, at, row, taps, 4, height);
+        plain_sums(sums, source, at, row, taps, tap_row, 4, height);
         break;
     default:
-        plain_sums(sums, source, at, row, taps, SMALL_TAPS, height);
+        plain_sums(sums, source, at, row, taps, tap_row, SMALL_TAPS, height);
     }
 }
 
@@ -161,9 +161,9 @@ TF_FUNCTION unsigned plain_span(real *results, TF_IN(real) source, TF_IN(real) t
         vreal sums[SMALL_ROWS * SMALL_VECTORS], total = tf_splat(0);
         TF_UNROLL
         for (int k = 0; k < SMALL_ROWS * SMALL_WIDTH; k += LINE_ELEMENTS) /* the rows that no earlier item has read */
-            TF_PREFETCH(source, row + (job.taps_y - 1 + k / SMALL_WIDTH) * job.image.source.row + at + k % SMALL_WIDTH +
-                                    SMALL_SPAN / 2);
-        any_plain_sums(sums, source, row + at, job.image.source.row, taps, job.taps_x, job.taps_y);
+            TF_PREFETCH(source,
+                        row + (job.taps_y - 1 + k / SMALL_WIDTH) * job.image.source.row + at + k % SMALL_WIDTH + 256);
+        any_plain_sums(sums, source, row + at, job.image.source.row, taps, job.tap_row, job.taps_x, job.taps_y);
         TF_UNROLL
         for (int k = 0; k < SMALL_ROWS * SMALL_VECTORS; k++) {
             TF_STORE(results, k / SMALL_VECTORS * SMALL_SPAN + at + k % SMALL_VECTORS * TF_LANES, sums[k]);

@@ -70,13 +70,14 @@ typedef struct {
     box_layout out;
     index3 groups;
     tf_index first_group;
+    tf_index tap_row; /* taps_x again: a compiler that knew it would carry taps between rows in spilled registers */
     real kernel_sum;
     real blank_test; /* a pixel times this is NaN if it is blank: 0, or 1 if infinity is data */
     int taps_x, taps_y, block_width, block_height;
     int interpolates, spreads, keeps_blanks;
     int streams; /* the output is too large to be worth caching */
 } small_job;
-TF_LAYOUT(small_job, 21 + 7, 2 + 2, 2 + 8);
+TF_LAYOUT(small_job, 21 + 8, 2 + 2, 2 + 8);
 
 /* Tiles overlap, and go in pairs: the real and the imaginary part of one transform. */
 typedef struct {

@@ -101,7 +101,8 @@ private:
         device_.launch<Real>(kernel, {groups}, items, frame.source, frame.source, frame.mask_or_source(),
                              extender_.beyond(), direct_.taps(), reweigher_.stamps(), reweigher_.exact(), scratch_,
                              flags_, frame.out, frame.out, job_, for_kernel<Types>(channel),
-                             typename Types::index_span{first, count}, groups, more...);
+                             typename Types::index_span{first, count}, groups,
+                             groups >= 2 * device_.info().compute_units ? 1 : 0, more...);
     }
 
     void learn_response(typename Types::fourier_job job)
@@ -152,7 +153,7 @@ public:
         const Size3 largest = frame.largest_box(strategy_.box);
         const std::int64_t boxes = volume(boxes_in(frame.lengths(), largest)), cores = device_.info().compute_units;
         // More groups than cores even out their speeds, but each group's scratch has to be fetched into a cache.
-        const std::int64_t groups = std::min(cores * std::clamp<std::int64_t>(boxes / cores / 16, 1, 4), boxes);
+        const std::int64_t groups = std::min(cores * std::clamp<std::int64_t>(boxes / cores / 12, 1, 3), boxes);
         const double boxes_a_core = seconds_a_launch / (strategy_.cost * static_cast<double>(volume(largest)));
         const std::int64_t batch = cores * std::llround(std::clamp(boxes_a_core, 1.0, 1e6));
         watch.stage("prepare");

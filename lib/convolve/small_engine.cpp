@@ -36,6 +36,7 @@ public:
         job.groups = for_kernel<Types>(groups);
         job.kernel_sum = static_cast<Real>(problem_.taps.sum * problem_.taps.scale);
         job.blank_test = options.infinity_is_blank ? 0 : 1;
+        job.tap_row = problem_.taps.size[0];
         job.taps_x = static_cast<int>(problem_.taps.size[0]);
         job.taps_y = static_cast<int>(problem_.taps.size[1]);
         job.block_width = static_cast<int>(block[0]);
