@@ -41,6 +41,13 @@ void Array::upload(const View &from)
     }
 }
 
+void Array::upload_nonzero(const View &from)
+{
+    const Array flags(TRIFID_TYPE_UINT8, from.shape);
+    copy_nonzero(from, flags.view_.data);
+    upload(flags.view_);
+}
+
 void Array::download(const View &to) const
 {
     check_same_shape(to.shape, shape(), "the view");

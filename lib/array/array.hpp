@@ -31,6 +31,8 @@ public:
 
     void fill_zero();
     void upload(const View &from);
+    /// For a uint8 array of the same shape: 1 where `from` is not 0, and else 0.
+    void upload_nonzero(const View &from);
     void download(const View &to) const;
     /// A copy in the host's memory.
     [[nodiscard]] Array on_host() const;

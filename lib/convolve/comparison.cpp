@@ -83,10 +83,8 @@ std::vector<DeviceResult> compare_convolutions(std::span<const DeviceEntry> devi
         frame.upload(image);
         std::unique_ptr<Array> masked;
         if (mask != nullptr) {
-            const Array bytes(TRIFID_TYPE_UINT8, image.shape);
-            copy_nonzero(*mask, bytes.view().data);
             masked = std::make_unique<Array>(device, TRIFID_TYPE_UINT8, image.shape);
-            masked->upload(bytes.view());
+            masked->upload_nonzero(*mask);
         }
         plan.run(frame, masked.get(), out, progress.share(2 * k, 2 * devices.size()));
         const std::chrono::duration<double> setup = std::chrono::steady_clock::now() - start;

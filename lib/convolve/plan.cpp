@@ -51,11 +51,8 @@ void ConvolvePlan::run_piece(const std::array<FrameAxis, 3> &axes, const View &p
     const trifid_type precision = problem_.options.precision;
     watch.upload();
     if (image_.attach(device_, piece, precision, !may_overlap(piece, out))) image_.copy().upload(piece);
-    if (mask != nullptr && mask_.attach(device_, *mask, TRIFID_TYPE_UINT8, !may_overlap(*mask, out))) {
-        const Array bytes(TRIFID_TYPE_UINT8, mask->shape);
-        copy_nonzero(*mask, bytes.view().data);
-        mask_.copy().upload(bytes.view());
-    }
+    if (mask != nullptr && mask_.attach(device_, *mask, TRIFID_TYPE_UINT8, !may_overlap(*mask, out)))
+        mask_.copy().upload_nonzero(*mask);
     const bool copies_out = out_.attach(device_, out, precision, true);
     engine_->run({axes, image_.memory(), mask != nullptr ? &mask_.memory() : nullptr, out_.memory()}, progress, watch);
     watch.download();

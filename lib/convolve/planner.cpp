@@ -62,8 +62,7 @@ std::vector<Factor> factorise(const ConvolveProblem &problem)
     const double allowed = single ? 4e-7 : 1e-12; // a float32 kernel's own rounding passes in float32
     const long double negligible =
         (single ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min()) / std::abs(taps.scale);
-    const std::int64_t peak =
-        std::ranges::max_element(taps.values, {}, [](double value) { return std::abs(value); }) - taps.values.begin();
+    const std::int64_t peak = taps.peak;
     const double height = taps.values[peak] != 0 ? taps.values[peak] : 1;
     std::array<std::vector<double>, 3> lines;
     for (std::int64_t axis = 0, stride = 1; axis < 3; stride *= taps.size[axis++])

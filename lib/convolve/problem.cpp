@@ -96,6 +96,8 @@ void read_taps(Taps &taps, const View &kernel, const ConvolveOptions &options, W
         taps.sum += value;
         taps.magnitude += std::abs(value);
     }
+    taps.peak =
+        std::ranges::max_element(taps.values, {}, [](double value) { return std::abs(value); }) - taps.values.begin();
     if (blanks > 0) warnings.add(text("the kernel has ", blanks, " blank values, which count as 0"));
     const double least = options.normalizes ? least_sum_to_normalize : least_sum_to_interpolate;
     if ((options.normalizes || options.blanks == TRIFID_BLANKS_INTERPOLATE) &&

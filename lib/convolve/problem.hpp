@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <span>
 
 #include "array/view.hpp"
@@ -44,6 +45,9 @@ struct Taps {
     std::vector<double> values;
     long double sum = 0, magnitude = 0; ///< of the values, and of their magnitudes
     long double scale = 1;
+    std::int64_t peak = 0; ///< the index of the first value of the greatest magnitude
+
+    [[nodiscard]] double greatest() const { return std::abs(values[peak]); }
 };
 
 /// The image's axes of length 1 are dropped, and neighbours that the kernel does not span are joined.

@@ -66,8 +66,7 @@ Reweigher<Types>::Reweigher(Device &device, const ConvolveProblem &problem)
     doubt_ = static_cast<double>(error_of_a_run) / allowed;
     // A sum of n taps errs by at most n (n + 2) / 2 roundings of the greatest. No window is doubted for that alone
     // unless it has lost nine tenths of its weight.
-    const double greatest = std::abs(std::ranges::max(taps.values, {}, [](double tap) { return std::abs(tap); }) /
-                                     static_cast<double>(taps.sum));
+    const double greatest = taps.greatest() / std::abs(static_cast<double>(taps.sum));
     lone_doubt_ = std::numeric_limits<Real>::epsilon() / 4 * greatest / allowed;
     most_lone_ = std::floor(std::min(std::sqrt(0.1 / lone_doubt_ + 1) - 1, 1e6));
 }

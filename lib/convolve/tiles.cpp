@@ -29,11 +29,8 @@ Tiles<Types>::Tiles(Device &device, const ConvolveProblem &problem, const Strate
 template <class Types> void Tiles<Types>::choose_rule()
 {
     const Taps &taps = problem_.taps;
-    long double squares = 0, greatest = 0;
-    for (const long double value : taps.values) {
-        squares += value * value;
-        greatest = std::max(greatest, std::abs(value));
-    }
+    long double squares = 0;
+    for (const long double value : taps.values) squares += value * value;
     const long double scale = std::abs(taps.scale), magnitude = taps.magnitude * scale, cells = volume(tile_);
     const long double allowed = share_of_tolerance * problem_.tolerance();
     const long double rounding = std::numeric_limits<Real>::epsilon() / allowed;
@@ -41,7 +38,7 @@ template <class Types> void Tiles<Types>::choose_rule()
     const long double by_peak = 6 * rounding * std::sqrt(squares) * scale + underflow * cells, by_sums = 6 * rounding;
     rule_ = {static_cast<Real>(underflow * (4 + magnitude)), static_cast<Real>(by_peak),
              static_cast<Real>(3 * rounding * magnitude / transformed_cells()), static_cast<Real>(by_sums)};
-    hopeless_contrast_ = static_cast<double>(magnitude / (by_peak + by_sums * greatest * scale));
+    hopeless_contrast_ = static_cast<double>(magnitude / (by_peak + by_sums * taps.greatest() * scale));
 }
 
 /// A kernel that is mostly in a few taps needs few probes, and an even one cannot be probed cheaply in full.
@@ -56,12 +53,11 @@ template <class Types> void Tiles<Types>::choose_probes()
     const auto position = [&](std::int64_t tap) {
         return Size3{tap % taps.size[0], tap / taps.size[0] % taps.size[1], tap / taps.size[0] / taps.size[1]};
     };
-    const double greatest = std::abs(std::ranges::max(taps.values, {}, [](double tap) { return std::abs(tap); }));
     std::vector<std::pair<int, std::int64_t>> ranks;
     ranks.reserve(order.size());
     for (const std::int32_t tap : order) {
         const Size3 at = position(tap);
-        const double share = std::abs(taps.values[tap]) / greatest;
+        const double share = std::abs(taps.values[tap]) / taps.greatest();
         std::int64_t distance = 0;
         for (std::size_t axis = 0; axis < 3; axis++)
             distance += std::abs(at[axis] - taps.before[axis]) * (axis == 0 ? 1 : 4);

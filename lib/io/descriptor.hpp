@@ -1,13 +1,24 @@
-// Owns a file descriptor.
+// Owns a file descriptor, and words the failure to read one.
 #pragma once
 
 #include <unistd.h>
 
 #include <cerrno>
 #include <string_view>
+#include <system_error>
 #include <utility>
 
+#include "runtime/error.hpp"
+#include "runtime/text.hpp"
+
 namespace trifid {
+
+/// `name` is printable, and `number` is an errno.
+[[noreturn]] inline void refuse_unreadable(const std::string &name, int number)
+{
+    throw Error(TRIFID_ERROR_FILE, text("cannot read ", name, ": ", std::generic_category().message(number),
+                                        "; check the path and its permissions"));
+}
 
 class Descriptor {
 public:

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "io/numbers.hpp"
 #include "io/output.hpp"
 #include "runtime/error.hpp"
 #include "runtime/text.hpp"
@@ -71,6 +72,12 @@ std::string card_value(const Cards &cards, std::string_view keyword)
                                                            : value.substr(0, value.find('/'))));
     }
     return {};
+}
+
+double card_number(const Cards &cards, std::string_view keyword, double otherwise)
+{
+    const std::string value = card_value(cards, keyword);
+    return value.empty() ? otherwise : parse_number(value);
 }
 
 void drop_compression_cards(Cards &cards)

@@ -21,6 +21,9 @@ struct FitsHeader {
 /// A string value without its quotes, or any other as it is written; "" if there is no such card.
 std::string card_value(const Cards &cards, std::string_view keyword);
 
+/// `otherwise` if there is no such card, and NaN if its value is not a number.
+double card_number(const Cards &cards, std::string_view keyword, double otherwise);
+
 /// Drops what describes a tile-compressed image's table.
 void drop_compression_cards(Cards &cards);
 

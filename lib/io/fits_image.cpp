@@ -197,13 +197,12 @@ void FitsImage::describe_hdu()
     marks_blanks_ = bitpix_ > 0 || (compressed_ && std::ranges::any_of(cards, [](const std::string &card) {
                                         return card.find("ZSCALE") != std::string::npos;
                                     }));
-    const auto number_in = [&](const char *keyword) {
-        const double value = parse_number(card_value(cards, keyword));
-        return std::isnan(value) ? 0 : value;
-    };
     double bytes = std::abs(bitpix_) / 8.0;
     for (const std::int64_t length : shape_) bytes *= static_cast<double>(length);
-    file_->check_holds(compressed_ ? number_in("NAXIS1") * number_in("NAXIS2") + number_in("PCOUNT") : bytes, hdu);
+    file_->check_holds(compressed_ ? card_number(cards, "NAXIS1", 0) * card_number(cards, "NAXIS2", 0) +
+                                         card_number(cards, "PCOUNT", 0)
+                                   : bytes,
+                       hdu);
     for (const std::string_view card : cards) { // CFITSIO passes over these if it cannot read them
         const bool is_blank = bitpix_ > 0 && card.starts_with("BLANK   =");
         if (!is_blank && !card.starts_with("BSCALE  =") && !card.starts_with("BZERO   =")) continue;
@@ -220,7 +219,7 @@ void FitsImage::describe_hdu()
     file_->check("its tiles");
     if (compression.starts_with("PLIO") && !card_value(cards, "BLANK").empty()) // CFITSIO can miss these blanks
         missed_blank_ =
-            number_in("BLANK") * (card_value(cards, "BSCALE").empty() ? 1 : number_in("BSCALE")) + number_in("BZERO");
+            card_number(cards, "BLANK", 0) * card_number(cards, "BSCALE", 1) + card_number(cards, "BZERO", 0);
     drop_compression_cards(cards);
 }
 

@@ -1,18 +1,13 @@
 // Checks a tile-compressed image for the damage that CFITSIO would crash on, or misread.
 #include "io/fits_tiles.hpp"
 
-#include "io/numbers.hpp"
+#include <algorithm>
+#include <cmath>
+
 #include "runtime/text.hpp"
 
 namespace trifid {
 namespace {
-
-/// NaN if the card is there and is not a number.
-double number_or(const Cards &cards, const std::string &keyword, double otherwise)
-{
-    const std::string value = card_value(cards, keyword);
-    return value.empty() ? otherwise : parse_number(value);
-}
 
 bool is_count(double number)
 {
@@ -21,7 +16,7 @@ bool is_count(double number)
 
 double tile_length(const Cards &cards, int axis)
 {
-    return number_or(cards, text("ZTILE", axis), axis == 1 ? number_or(cards, "ZNAXIS1", 1) : 1);
+    return card_number(cards, text("ZTILE", axis), axis == 1 ? card_number(cards, "ZNAXIS1", 1) : 1);
 }
 
 } // namespace
@@ -30,24 +25,24 @@ std::string fault_in_tile_header(const Cards &cards)
 {
     if (card_value(cards, "ZIMAGE") != "T") return {};
     double pixels = 1;
-    for (int axis = 1; axis <= std::min<double>(number_or(cards, "ZNAXIS", 0), MAX_COMPRESS_DIM); axis++) {
-        if (!is_count(number_or(cards, text("ZNAXIS", axis), 0))) return text("ZNAXIS", axis, " is not a length");
+    for (int axis = 1; axis <= std::min<double>(card_number(cards, "ZNAXIS", 0), MAX_COMPRESS_DIM); axis++) {
+        if (!is_count(card_number(cards, text("ZNAXIS", axis), 0))) return text("ZNAXIS", axis, " is not a length");
         pixels *= tile_length(cards, axis);
         if (!is_count(tile_length(cards, axis)) || !is_count(8 * pixels))
             return text("ZTILE", axis, " is not a length");
     }
     if (!card_value(cards, "ZCMPTYPE").starts_with("RICE")) return {};
     for (const char *keyword : {"ZVAL1", "ZVAL2"})
-        if (!is_count(number_or(cards, keyword, 1))) return text(keyword, " is not a size");
+        if (!is_count(card_number(cards, keyword, 1))) return text(keyword, " is not a size");
     return {};
 }
 
 std::string fault_in_tiles(fitsfile *file, const Cards &cards, int &status)
 {
     const bool is_hcompress = card_value(cards, "ZCMPTYPE").starts_with("HCOMPRESS");
-    const auto rows = static_cast<LONGLONG>(number_or(cards, "NAXIS2", 0));
-    const double heap = number_or(cards, "PCOUNT", 0), width = number_or(cards, "ZNAXIS1", 1),
-                 height = number_or(cards, "ZNAXIS2", 1);
+    const auto rows = static_cast<LONGLONG>(card_number(cards, "NAXIS2", 0));
+    const double heap = card_number(cards, "PCOUNT", 0), width = card_number(cards, "ZNAXIS1", 1),
+                 height = card_number(cards, "ZNAXIS2", 1);
     const double tile_width = tile_length(cards, 1), tile_height = tile_length(cards, 2),
                  across = std::ceil(width / tile_width);
     char name[] = "COMPRESSED_DATA";

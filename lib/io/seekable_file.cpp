@@ -13,24 +13,16 @@
 #include "runtime/text.hpp"
 
 namespace trifid {
-namespace {
-
-[[noreturn]] void refuse(const std::string &path, int number)
-{
-    throw Error(TRIFID_ERROR_FILE, text("cannot read ", printable(path), ": ", std::generic_category().message(number),
-                                        "; check the path and its permissions"));
-}
-
-} // namespace
 
 SeekableFile::SeekableFile(const std::string &path, std::string_view signature, std::size_t padding, bool must_copy)
 {
     const Descriptor input(open(path.c_str(), O_RDONLY | O_CLOEXEC));
     struct stat status {};
-    if (!input.is_open() || fstat(input.number(), &status) != 0) refuse(path, errno);
-    if (S_ISDIR(status.st_mode)) refuse(path, EISDIR);
+    if (!input.is_open() || fstat(input.number(), &status) != 0) refuse_unreadable(printable(path), errno);
+    if (S_ISDIR(status.st_mode)) refuse_unreadable(printable(path), EISDIR);
     std::string start(signature.size(), '\0');
-    if (S_ISREG(status.st_mode) && pread(input.number(), start.data(), start.size(), 0) < 0) refuse(path, errno);
+    if (S_ISREG(status.st_mode) && pread(input.number(), start.data(), start.size(), 0) < 0)
+        refuse_unreadable(printable(path), errno);
     if (start == signature && !must_copy) {
         name_ = path.starts_with('/') ? path : "./" + path;
         size_ = static_cast<std::uint64_t>(status.st_size);
@@ -51,14 +43,14 @@ void SeekableFile::spool(const Descriptor &input, const std::string &path, std::
     constexpr unsigned chunk_bytes = 1U << 20;
     const std::unique_ptr<gzFile_s, int (*)(gzFile)> stream(gzdopen(fcntl(input.number(), F_DUPFD_CLOEXEC, 0), "rb"),
                                                             gzclose);
-    if (!stream) refuse(path, errno);
+    if (!stream) refuse_unreadable(printable(path), errno);
     gzbuffer(stream.get(), chunk_bytes);
     std::string chunk(chunk_bytes, '\0');
     const auto next = [&] { // zlib passes on what is not gzip unchanged
         const int count = gzread(stream.get(), chunk.data(), chunk_bytes);
         int status = Z_OK;
         gzerror(stream.get(), &status);
-        if (status == Z_ERRNO) refuse(path, errno);
+        if (status == Z_ERRNO) refuse_unreadable(printable(path), errno);
         if (status != Z_OK)
             throw Error(TRIFID_ERROR_FORMAT, text(printable(path), " is a gzip file that is ",
                                                   status == Z_BUF_ERROR ? "truncated" : "damaged", "; fetch it again"));

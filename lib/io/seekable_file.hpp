@@ -17,15 +17,15 @@ public:
     SeekableFile &operator=(const SeekableFile &) = delete;
     ~SeekableFile();
 
-    /// A name to open it by, which begins with "/" or "./". A temporary one lasts until forget_name().
+    /// A name to open it by, which begins with "/" or "./". A temporary one lasts as long as this object,
+    /// so destroy this once the file is open: then not even a kill leaves it behind.
     [[nodiscard]] const std::string &name() const { return name_; }
-    /// Once it is open, a temporary file needs no name, and then not even a kill leaves it behind.
-    void forget_name();
     [[nodiscard]] std::uint64_t size() const { return size_; }
     [[nodiscard]] bool is_copy() const { return temporary_; }
     [[nodiscard]] bool has_signature() const { return has_signature_; }
 
 private:
+    void forget_name();
     void spool(const Descriptor &input, const std::string &path, std::string_view signature, std::size_t padding);
 
     std::string name_;

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include <cerrno>
-#include <system_error>
 
 #include "runtime/error.hpp"
 #include "runtime/text.hpp"
@@ -17,18 +16,12 @@ using namespace std::string_view_literals;
 
 constexpr std::size_t chunk_bytes = std::size_t{1} << 19; // a chunk and its parsed lines fit in a core's cache
 
-[[noreturn]] void refuse(const std::string &name, int number)
-{
-    throw Error(TRIFID_ERROR_FILE, text("cannot read ", name, ": ", std::generic_category().message(number),
-                                        "; check the path and its permissions"));
-}
-
 } // namespace
 
 TextFile::TextFile(const std::string &path) : name_(printable(path)), file_(open(path.c_str(), O_RDONLY | O_CLOEXEC))
 {
     struct stat status {};
-    if (!file_.is_open() || fstat(file_.number(), &status) != 0) refuse(name_, errno);
+    if (!file_.is_open() || fstat(file_.number(), &status) != 0) refuse_unreadable(name_, errno);
     if (S_ISREG(status.st_mode)) size_ = static_cast<std::uint64_t>(status.st_size);
 }
 
@@ -43,7 +36,7 @@ std::size_t TextFile::read_into(char *to, std::size_t bytes)
     while (done < bytes) {
         const ssize_t count = read(file_.number(), to + done, bytes - done);
         if (count == 0) break;
-        if (count < 0 && errno != EINTR) refuse(name_, errno);
+        if (count < 0 && errno != EINTR) refuse_unreadable(name_, errno);
         if (count > 0) done += static_cast<std::size_t>(count);
     }
     bytes_read_ += done;
