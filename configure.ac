@@ -34,6 +34,7 @@ AC_CHECK_HEADERS([CLI/CLI.hpp fast_float/fast_float.h nlohmann/json.hpp], [],
     [AC_MSG_ERROR([$ac_header is missing; ./bootstrap installs or lists what Trifid needs])], [/* alone */])
 CXXFLAGS=$saved_CXXFLAGS
 
+AC_SEARCH_LIBS([dlopen], [dl])
 PKG_CHECK_MODULES([FFTW], [fftw3 fftw3f])
 PKG_CHECK_MODULES([CFITSIO], [cfitsio])
 PKG_CHECK_MODULES([ZLIB], [zlib])
@@ -59,6 +60,7 @@ Trifid $PACKAGE_VERSION
   prefix     $prefix
   libraries  shared: $enable_shared, static: $enable_static
   cpu        yes: OpenMP and FFTW; $cpu_summary
+  check      yes
   opencl     $have_opencl: $opencl_summary
   cuda       $have_cuda: $cuda_summary
   tests      $tests_summary

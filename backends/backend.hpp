@@ -10,14 +10,15 @@
 #include <string>
 #include <vector>
 
-#include "backends/kernel_table.hpp"
+#include "backends/source.hpp"
 
 namespace trifid {
 
-/// A driver or allocator refused.
+/// A driver, allocator or compiler refused, or the check device found a fault.
 class BackendError : public std::runtime_error {
 public:
-    enum class Kind { failed, out_of_memory };
+    /// From no_compiler on, the message has its own remedy.
+    enum class Kind { failed, out_of_memory, no_compiler, rejected, fault };
     BackendError(Kind kind, const std::string &message) : std::runtime_error(message), kind_(kind) {}
     [[nodiscard]] Kind kind() const { return kind_; }
 
@@ -28,6 +29,7 @@ private:
 enum class DeviceKind { cpu, gpu, other };
 
 struct DeviceInfo {
+    std::string id; ///< unless it is the backend's name and the device's number
     std::string name;
     std::string details; ///< driver, instruction set or compute capability
     DeviceKind kind = DeviceKind::other;
@@ -35,7 +37,8 @@ struct DeviceInfo {
     std::uint64_t largest_buffer_bytes = 0;
     int compute_units = 0;
     bool has_float64 = false;
-    bool is_host = false; ///< each group runs on one of the host's threads, in vectors, with that core's caches
+    bool is_host = false;    ///< each group runs on one of the host's threads, in vectors, with that core's caches
+    bool is_checker = false; ///< too slow to be used unless it is named
 };
 
 /// A backend's devices or, when it has none, the reason.
@@ -57,11 +60,19 @@ class Memory : public Resource {};
 class Event : public Resource {};
 class FftPlan : public Resource {};
 
+/// A user's kernel, compiled.
+class Program : public Resource {
+public:
+    explicit Program(Signature kernel) : signature(std::move(kernel)) {}
+    const Signature signature;
+};
+
 /// One argument of a kernel: a buffer, or the bytes of a value.
 struct Argument {
     const Memory *buffer = nullptr;
     const void *value = nullptr;
     std::size_t bytes = 0;
+    const char *holds = nullptr; ///< the type of a buffer's elements, where the parameter says only that they are bytes
 };
 
 struct Launch {
@@ -70,7 +81,13 @@ struct Launch {
     std::array<std::int64_t, 3> groups; ///< each at least 1; the second and third at most 65535
     int items;                          ///< threads a group could use; a kernel is right with any number
     std::span<const Argument> arguments;
+    const Program *program = nullptr; ///< runs in place of `kernel`
 };
+
+const Signature &signature_of(const Launch &launch);
+
+/// Throws unless a GPU could run this many groups and threads.
+void check_gpu_limits(const Launch &launch);
 
 /// Throws unless the arguments fit the kernel's parameters, as its CPU build declares them. Drivers do not check.
 void check_arguments(const Launch &launch);
@@ -105,9 +122,12 @@ public:
     /// Copies from the start of a buffer, after all earlier work.
     virtual void download(std::span<std::byte> to, const Memory &from) = 0;
     virtual void fill_zero(Memory &memory, std::size_t offset, std::size_t bytes) = 0;
+    virtual std::unique_ptr<Program> compile(const ProgramSource &source) = 0;
     virtual void launch(const Launch &launch) = 0;
     /// Why this device cannot transform, or nothing if it can.
     virtual std::string fft_absence() { return {}; }
+    /// Otherwise a transform must be made of others, whose lengths are powers of two.
+    virtual bool has_fft(const FftShape &shape) { return shape.length <= INT32_MAX && shape.batch <= INT32_MAX; }
     virtual std::unique_ptr<FftPlan> plan_fft(const FftShape &shape) = 0;
     virtual void run_fft(FftPlan &plan, Memory &data, FftDirection direction) = 0;
     /// Marks the moment at which all earlier work is done.
@@ -127,5 +147,6 @@ struct Backend {
 Backend cpu_backend();
 Backend cuda_backend();
 Backend opencl_backend();
+Backend check_backend();
 
 } // namespace trifid

@@ -1,6 +1,7 @@
 // Keeps compiled programs on disk between runs. A cache that is missing, unwritable or damaged only costs time.
 #include "backends/disk_cache.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdint>
@@ -45,8 +46,10 @@ std::string DiskCacheEntry::header_for(std::string_view contents) const
 
 std::string DiskCacheEntry::read() const
 {
-    std::error_code error;
-    if (!std::filesystem::is_regular_file(path_, error)) return {};
+    struct stat status {}; // an entry is code, so another user's is not trusted
+    if (lstat(path_.c_str(), &status) != 0 || !S_ISREG(status.st_mode) ||
+        (status.st_uid != geteuid() && status.st_uid != 0))
+        return {};
     std::ifstream file(path_, std::ios::binary);
     const std::string stored(std::istreambuf_iterator<char>(file), {});
     const std::size_t header_bytes = header_for({}).size();

@@ -5,6 +5,11 @@ namespace trifid {
 
 enum class Precision { float32, float64 };
 
+static constexpr const char *precision_flag(Precision precision)
+{
+    return precision == Precision::float32 ? "-DTF_DOUBLE=0" : "-DTF_DOUBLE=1";
+}
+
 enum class Kernel {
 #define TF_LISTED(name, header) name,
 #include "kernels-common/generated/list.h"

@@ -42,8 +42,8 @@ struct Option {
     bool required = false;
 };
 
-constexpr Option device_option = {"--device", "NAME",
-                                  "auto, cpu, gpu, cuda[:N], opencl[:N] or part of a name [TRIFID_DEVICE]"};
+constexpr Option device_option = {
+    "--device", "NAME", "auto, cpu, gpu, cuda[:N], opencl[:N], check[:nan] or part of a name [TRIFID_DEVICE]"};
 
 using Action = std::function<int()>; ///< returns the exit status
 

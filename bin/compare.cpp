@@ -4,6 +4,7 @@
 
 #include "bin/convolve_arguments.hpp"
 #include "bin/spectrum_arguments.hpp"
+#include "bin/stages.hpp"
 #include "bin/terminal.hpp"
 
 namespace cli {
@@ -11,13 +12,18 @@ namespace {
 
 struct Arguments {
     std::vector<std::string> devices;
-    bool timing = false;
+    std::string dump;
+    bool timing = false, stages = false;
 
     void declare(Command &command)
     {
-        command.list({"--devices", "NAME,...", "The first is the reference [all]"}, devices);
+        command.list({"--devices", "NAME,...", "The first is the reference [all but check]"}, devices);
         command.flag("--timing", timing, "Show the time of each stage on each device");
+        command.flag("--stages", stages, "Name the first kernel or FFT whose output differs");
+        command.option({"--dump", "DIR", "Compare stages, and save each one's outputs there as .npy"}, dump);
     }
+
+    [[nodiscard]] bool by_stage() const { return stages || !dump.empty(); }
 };
 
 /// Prints the rows, with `place` of the index of each worst difference, and returns the exit status.
@@ -41,7 +47,7 @@ int conclude(const Arguments &arguments, const std::vector<trifid_comparison_row
         if (arguments.timing) print_timing(*row.report);
         if (row.agrees != 0) continue;
         std::cerr << "trifid: " << row.report->device
-                  << " differs by more than the tolerance; --method direct shows whether its FFT is at fault\n";
+                  << " differs by more than the tolerance; --stages shows which kernel or FFT is at fault\n";
         status = 1;
     }
     return status;
@@ -52,6 +58,11 @@ int run(const Arguments &arguments, const SpectrumArguments &spectrum)
     spectrum.rehearse(trifid::Device("cpu"));
     const trifid::Lines lines = spectrum.load();
     trifid::SpectrumOptions options = spectrum.options();
+    if (arguments.by_stage())
+        return compare_stages(arguments.devices, arguments.dump, [&](const trifid::Device &pair) {
+            return with_progress(options, [&] { return trifid::Spectrum(lines, options, spectrum.conditions(), pair); })
+                .warnings();
+        });
     const auto comparison = with_progress(
         options, [&] { return trifid::SpectrumComparison(arguments.devices, lines, options, spectrum.conditions()); });
     print_warnings(comparison.warnings());
@@ -70,6 +81,17 @@ int run(const Arguments &arguments, const ConvolveArguments &convolve)
     const trifid::Array image(convolve.open_image(), {}, options.precision), kernel = convolve.kernel(image.view());
     const auto mask_file = convolve.open_mask();
     const auto mask = mask_file ? std::make_unique<trifid::Array>(*mask_file) : nullptr;
+    if (arguments.by_stage())
+        return compare_stages(arguments.devices, arguments.dump, [&](const trifid::Device &pair) {
+            const trifid_view &frame = image.view();
+            const trifid::Array out(frame.type, {frame.shape, frame.shape + frame.rank});
+            return with_progress(options,
+                                 [&] {
+                                     return trifid::convolve(frame, kernel.view(), out.view(), options, pair,
+                                                             mask ? &mask->view() : nullptr);
+                                 })
+                .warnings();
+        });
     const auto comparison = with_progress(options, [&] {
         return trifid::ConvolveComparison(arguments.devices, image.view(), kernel.view(), options,
                                           mask ? &mask->view() : nullptr);
@@ -93,6 +115,10 @@ template <class Subject> void add_subject(Command command, const std::shared_ptr
     command.on_run([earlier, later, subject] {
         later->devices.insert(later->devices.begin(), earlier->devices.begin(), earlier->devices.end());
         later->timing = later->timing || earlier->timing;
+        later->stages = later->stages || earlier->stages;
+        if (later->dump.empty()) later->dump = earlier->dump;
+        if (later->by_stage() && later->timing)
+            throw Misuse("stages are compared in lockstep, which has no times; leave out --timing");
         for (const std::string &name : later->devices) const trifid::Device present(name);
         return run(*later, *subject);
     });
@@ -105,7 +131,9 @@ void add_compare(Command &parent)
     const auto arguments = std::make_shared<Arguments>();
     const std::string spectrum =
         "  trifid compare spectrum co.par --range 2000 2300 -T 1500 -p 1 -x 0.01 --tolerance 1e-5\n";
-    const std::string convolve = "  trifid compare --devices cpu,opencl convolve field.fits --kernel moffat:4\n";
+    const std::string convolve =
+        "  trifid compare --devices cpu,opencl convolve field.fits --kernel moffat:4\n"
+        "  trifid compare --devices cpu,cuda --stages --dump stages convolve field.fits --kernel moffat:4\n";
     Command compare = parent.subcommand("compare", "Run on several devices, and compare their times and results",
                                         (spectrum + convolve).c_str());
     arguments->declare(compare);

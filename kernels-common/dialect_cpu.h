@@ -14,9 +14,13 @@
 
 #define TF_KERNEL(name, ...) static void name(const tf_index *tf_group, __VA_ARGS__)
 #define TF_FUNCTION static inline __attribute__((always_inline))
+#define TF_COLD_FUNCTION static __attribute__((noinline, unused))
 #define TF_IN(type) const type *__restrict__
 #define TF_OUT(type) type *__restrict__
 #define TF_INOUT(type) type *
+#define TF_AS_IN(type, buffer) ((const type *)(buffer))
+#define TF_AS_OUT(type, buffer) ((type *)(buffer))
+#define TF_ENTER(group) ((void)0)
 #define TF_GROUP(axis) (tf_group[axis])
 #define TF_ITEMS(item, count) for (int item = 0; item < (count); item++)
 #define TF_SHARED(type, name, count) type name[count]
@@ -25,11 +29,16 @@
 #define TF_LANES (TF_VECTOR_BYTES / (int)sizeof(real))
 #define TF_PER_TARGET(on_cpu, on_gpu) (on_cpu)
 #define TF_NAN ((real)__builtin_nanf(""))
+#define TF_INFINITY ((real)__builtin_inff())
+#define TF_PRINTF __builtin_printf
+#define TF_REAL_FROM_BITS(bits) ((vreal)(bits))
+#define TF_BITS_OF_REAL(x) ((vbits)(x))
 #define TF_PREFETCH(buffer, at) __builtin_prefetch((buffer) + (at), 0, 2)
 
 typedef real vreal __attribute__((vector_size(TF_VECTOR_BYTES)));
 typedef int vint __attribute__((vector_size(TF_LANES * sizeof(int))));
 typedef decltype(vreal{} < vreal{}) vmask;
+typedef vmask vbits;
 
 #define TF_LOAD(buffer, at) tf_load_as<vreal>((buffer) + (at))
 #define TF_LOAD_FIRST(buffer, at, count) tf_load_first((buffer) + (at), count)
@@ -294,6 +303,53 @@ TF_FUNCTION vint tf_to_int(vreal x)
     return __builtin_convertvector(x, vint);
 }
 
+TF_FUNCTION real tf_first(vreal x)
+{
+    return x[0];
+}
+
+template <class Function> TF_FUNCTION vreal tf_each_pair(vreal x, vreal y, Function function)
+{
+    for (int lane = 0; lane < TF_LANES; lane++) x[lane] = function(x[lane], y[lane]);
+    return x;
+}
+
+/* The C library's function, lane by lane. */
+#define TF_EACH_LANE(function, x) tf_each_pair(x, x, [](real tf_x, real) { return (real)function(tf_x); })
+#define TF_EACH_PAIR(function, x, y) tf_each_pair(x, y, [](real tf_x, real tf_y) { return (real)function(tf_x, tf_y); })
+/* Lets a function of vreal take a real. */
+#define TF_FOR_REAL_TOO(function) \
+    TF_FUNCTION real function(real x) \
+    { \
+        return function(tf_splat(x))[0]; \
+    }
+#define TF_FOR_REALS_TOO(function) \
+    TF_FUNCTION real function(real x, real y) \
+    { \
+        return function(tf_splat(x), tf_splat(y))[0]; \
+    } \
+    TF_FUNCTION vreal function(vreal x, real y) \
+    { \
+        return function(x, tf_splat(y)); \
+    } \
+    TF_FUNCTION vreal function(real x, vreal y) \
+    { \
+        return function(tf_splat(x), y); \
+    }
+
+TF_FUNCTION vreal tf_sqrt(vreal x)
+{
+#if defined(__AVX2__)
+    __asm__(TF_PICK_WORD("vsqrtps", "vsqrtpd") " %0, %0" : "+v"(x));
+    return x;
+#elif defined(__x86_64__)
+    __asm__(TF_PICK_WORD("sqrtps", "sqrtpd") " %0, %0" : "+x"(x));
+    return x;
+#else
+    return TF_EACH_LANE(TF_PICK_WORD(__builtin_sqrtf, __builtin_sqrt), x);
+#endif
+}
+
 /* Adding this leaves an integer in the low bits of the significand. */
 #define TF_ROUNDER ((real)TF_PICK(0x1.8p23, 0x1.8p52))
 
@@ -308,5 +364,8 @@ TF_FUNCTION vreal tf_power_of_two(vreal n)
 {
     return (vreal)((vmask)(n + (TF_ROUNDER + TF_PICK(127, 1023))) << TF_PICK(23, 52));
 }
+
+TF_FOR_REAL_TOO(tf_abs)
+TF_FOR_REAL_TOO(tf_sqrt)
 
 #endif

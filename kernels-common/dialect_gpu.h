@@ -1,4 +1,4 @@
-/* The dialect on CUDA and OpenCL: items are threads, and a vreal is a scalar. */
+/* The dialect on CUDA, OpenCL and the check device: items are threads, and a vreal is a scalar. */
 #ifndef TF_DIALECT_GPU_H
 #define TF_DIALECT_GPU_H
 
@@ -6,39 +6,49 @@
 
 #define TF_KERNEL(name, ...) __kernel void name(__VA_ARGS__)
 #define TF_FUNCTION static inline
+#define TF_COLD_FUNCTION static inline
 #define TF_IN(type) __global const type *restrict
 #define TF_OUT(type) __global type *restrict
 #define TF_INOUT(type) __global type * /* threads may exchange data through it */
+#define TF_AS_IN(type, buffer) ((__global const type *)(buffer))
+#define TF_AS_OUT(type, buffer) ((__global type *)(buffer))
 #define TF_GROUP(axis) ((tf_index)get_group_id(axis))
 #define TF_ITEMS(item, count) for (int item = (int)get_local_id(0); item < (count); item += (int)get_local_size(0))
 #define TF_SHARED(type, name, count) __local type name[count]
 #define TF_BARRIER barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#define TF_NAN ((real)as_float(0x7FC00000))
+#define TF_PRINTF printf
+#define TF_FLOAT_FROM_BITS as_float
+#define TF_REAL_FROM_BITS(bits) TF_PICK_WORD(as_float, as_double)(bits)
+#define TF_BITS_OF_REAL(x) TF_PICK_WORD(as_int, as_long)(x)
 #define tf_lowest_bit(bits) (31 - (int)clz((bits) & (0U - (bits))))
-#if TF_DOUBLE
-#define TF_REAL_FROM_EXPONENT(n) as_double((long)((n) + 1023) << 52)
-#else
-#define TF_REAL_FROM_EXPONENT(n) as_float(((n) + 127) << 23)
-#endif
+
+#elif defined(TF_CHECK)
+
+#include "dialect_check.h"
 
 #else
 
+#ifdef __CUDACC_RTC__
+#define TF_KERNEL(name, ...) extern "C" __global__ void name(__VA_ARGS__)
+#else
 #define TF_KERNEL(name, ...) __global__ void name(__VA_ARGS__)
+#endif
+#define TF_COLD_FUNCTION static inline __device__ __noinline__
 #define TF_FUNCTION static __device__ __forceinline__
 #define TF_IN(type) const type *__restrict__
 #define TF_OUT(type) type *__restrict__
 #define TF_INOUT(type) type *
+#define TF_AS_IN(type, buffer) ((const type *)(buffer))
+#define TF_AS_OUT(type, buffer) ((type *)(buffer))
 #define TF_GROUP(axis) ((tf_index)((axis) == 0 ? blockIdx.x : (axis) == 1 ? blockIdx.y : blockIdx.z))
 #define TF_ITEMS(item, count) for (int item = (int)threadIdx.x; item < (count); item += (int)blockDim.x)
 #define TF_SHARED(type, name, count) __shared__ type name[count]
 #define TF_BARRIER __syncthreads()
-#define TF_NAN ((real)__int_as_float(0x7FC00000))
+#define TF_PRINTF printf
+#define TF_FLOAT_FROM_BITS __int_as_float
+#define TF_REAL_FROM_BITS(bits) TF_PICK_WORD(__int_as_float, __longlong_as_double)(bits)
+#define TF_BITS_OF_REAL(x) TF_PICK_WORD(__float_as_int, __double_as_longlong)(x)
 #define tf_lowest_bit(bits) (__ffs((int)(bits)) - 1)
-#if TF_DOUBLE
-#define TF_REAL_FROM_EXPONENT(n) __longlong_as_double((long long)((n) + 1023) << 52)
-#else
-#define TF_REAL_FROM_EXPONENT(n) __int_as_float(((n) + 127) << 23)
-#endif
 
 #endif
 
@@ -48,12 +58,15 @@
 #define TF_UNROLL
 #endif
 
+#define TF_NAN ((real)TF_FLOAT_FROM_BITS(0x7FC00000))
+#define TF_INFINITY ((real)TF_FLOAT_FROM_BITS(0x7F800000))
 #define TF_LANES 1
 #define TF_PER_TARGET(on_cpu, on_gpu) (on_gpu)
 
 typedef real vreal;
 typedef int vint;
 typedef int vmask;
+typedef TF_PICK_WORD(int, tf_index) vbits;
 
 #define TF_LOAD(buffer, at) ((real)(buffer)[at])
 #define TF_LOAD_FIRST(buffer, at, count) ((count) > 0 ? TF_LOAD(buffer, at) : TF_R(0.0))
@@ -85,6 +98,15 @@ typedef int vmask;
 #define tf_lanes_max(x) (x)
 #define tf_to_int(x) ((int)(x))
 #define tf_round(x) rint(x)
-#define tf_power_of_two(n) TF_REAL_FROM_EXPONENT((int)(n))
+#define tf_power_of_two(n) TF_REAL_FROM_BITS((vbits)((int)(n) + TF_PICK(127, 1023)) << TF_PICK(23, 52))
+#define tf_sqrt(x) sqrt((real)(x))
+#define tf_first(x) (x)
+
+/* The C library's function, lane by lane. */
+#define TF_EACH_LANE(function, x) ((real)function((real)(x)))
+#define TF_EACH_PAIR(function, x, y) ((real)function((real)(x), (real)(y)))
+/* Lets a function of vreal take a real. */
+#define TF_FOR_REAL_TOO(function)
+#define TF_FOR_REALS_TOO(function)
 
 #endif

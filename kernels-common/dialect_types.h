@@ -4,9 +4,11 @@
 
 #ifdef __OPENCL_VERSION__
 typedef long tf_index;
+typedef unsigned long tf_uint64;
 #define TF_STATIC_ASSERT(name, condition) typedef char name[(condition) ? 1 : -1]
 #else
 typedef long long tf_index;
+typedef unsigned long long tf_uint64;
 #define TF_STATIC_ASSERT(name, condition) static_assert(condition, #name)
 #endif
 

@@ -22,7 +22,7 @@ AS_IF([test "$with_cuda" != no], [
 ])
 AS_IF([test $have_cuda = yes], [
     AC_DEFINE([TRIFID_WITH_CUDA], [1], [Whether the CUDA backend is built.])
-    AC_DEFINE_UNQUOTED([TRIFID_CUDA_LIBDIR], ["$cuda_libdir"], [The last place to look for cuFFT.])
+    AC_DEFINE_UNQUOTED([TRIFID_CUDA_LIBDIR], ["$cuda_libdir"], [The last place to look for cuFFT and NVRTC.])
 ], [CUDA_CPPFLAGS= CUDA_LIBS=])
 AC_SUBST([CUDA_CPPFLAGS])
 AC_SUBST([CUDA_LIBS])
@@ -60,9 +60,10 @@ CPPFLAGS="$CPPFLAGS $CUDA_CPPFLAGS" LIBS="$CUDA_LIBS $LIBS"
 AS_IF(["$NVCC" -std=c++17 $CUDA_ARCH_FLAGS $NVCCFLAGS -c conftest.cu -o conftest.cu.o >&AS_MESSAGE_LOG_FD 2>&1],
     [AC_LINK_IFELSE(
         [AC_LANG_PROGRAM([[#include <cuda_runtime_api.h>
-#include <cufft.h>]], [[int count; return cudaGetDeviceCount(&count);]])],
+#include <cufft.h>
+#include <nvrtc.h>]], [[int count; return cudaGetDeviceCount(&count);]])],
         [have_cuda=yes cuda_summary="$NVCC, for sm ${cuda_names}and PTX"],
-        [cuda_summary="cufft.h or libcudart_static.a is not in $cuda_root"])],
+        [cuda_summary="cufft.h, nvrtc.h or libcudart_static.a is not in $cuda_root"])],
     [cuda_summary="$NVCC cannot compile a kernel (see config.log; NVCCFLAGS=-ccbin=g++-N picks its host compiler)"])
 CPPFLAGS=$trifid_saved_CPPFLAGS LIBS=$trifid_saved_LIBS
 rm -f conftest.cu conftest.cu.o

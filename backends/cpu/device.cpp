@@ -20,10 +20,13 @@ std::vector<InstructionSet> supported_instruction_sets()
 #endif
 #ifdef __x86_64__
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return sets;
-    sets.push_back({"avx2", avx2_float32, avx2_float64});
+    sets.push_back({"avx2", avx2_float32, avx2_float64, {"-mavx2", "-mfma"}});
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
         __builtin_cpu_supports("avx512vl"))
-        sets.push_back({"avx512", avx512_float32, avx512_float64});
+        sets.push_back({"avx512",
+                        avx512_float32,
+                        avx512_float64,
+                        {"-mavx2", "-mfma", "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl"}});
 #endif
     return sets;
 }
@@ -59,6 +62,7 @@ Survey survey()
 {
     static const std::string name = processor_name();
     DeviceInfo info;
+    info.id = "cpu";
     info.name = name;
     info.kind = DeviceKind::cpu;
     info.compute_units = omp_get_max_threads();

@@ -9,6 +9,7 @@ namespace trifid::cpu {
 struct InstructionSet {
     const char *name;
     const CompiledKernel *float32, *float64;
+    std::vector<std::string> flags = {}; ///< that make a compiler use it
 };
 
 /// The widest that the processor has, or the one that TRIFID_CPU_ISA names.

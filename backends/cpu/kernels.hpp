@@ -5,9 +5,11 @@
 
 namespace trifid::cpu {
 
+/// Each argument is the address of a value, or of a buffer's address; for the check device, of its tf_region.
+using RunGroup = void (*)(const long long *group, const void *const *arguments);
+
 struct CompiledKernel {
-    /// Runs one group. Each argument is the address of a value, or of a buffer's address.
-    void (*run)(const long long *group, const void *const *arguments);
+    RunGroup run;
     std::size_t parameters;
     const std::size_t *parameter_bytes; ///< zero for a buffer
 };
@@ -16,5 +18,6 @@ struct CompiledKernel {
 extern const CompiledKernel baseline_float32[], baseline_float64[];
 extern const CompiledKernel avx2_float32[], avx2_float64[];
 extern const CompiledKernel avx512_float32[], avx512_float64[];
+extern const CompiledKernel checked_float32[], checked_float64[];
 
 } // namespace trifid::cpu

@@ -2,10 +2,11 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdlib>
 #include <cstring>
 
+#include "backends/cpu/clock.hpp"
+#include "backends/cpu/compiler.hpp"
 #include "backends/cpu/device.hpp"
 #include "backends/cpu/fft.hpp"
 #include "backends/cpu/subnormals.hpp"
@@ -51,11 +52,7 @@ std::byte *const &address_of(const Memory &memory)
     return static_cast<const HostMemory &>(memory).data();
 }
 
-struct HostEvent final : Event {
-    std::chrono::steady_clock::time_point time = std::chrono::steady_clock::now();
-};
-
-class HostQueue final : public Queue {
+class HostQueue final : public ClockedQueue {
 public:
     std::unique_ptr<Memory> allocate(std::size_t bytes) override { return std::make_unique<HostMemory>(bytes); }
 
@@ -83,10 +80,18 @@ public:
         std::memset(address_of(memory) + offset, 0, bytes);
     }
 
+    std::unique_ptr<Program> compile(const ProgramSource &source) override
+    {
+        std::vector<std::string> flags = isa_.flags;
+        flags.insert(flags.end(), {"-O3", "-ffp-contract=fast", precision_flag(source.precision)});
+        return std::make_unique<HostProgram>(source.signature, expanded_for_host(source), std::move(flags));
+    }
+
     void launch(const Launch &launch) override
     {
-        const CompiledKernel &kernel =
-            (launch.precision == Precision::float32 ? isa_.float32 : isa_.float64)[static_cast<int>(launch.kernel)];
+        const CompiledKernel *table = launch.precision == Precision::float32 ? isa_.float32 : isa_.float64;
+        const RunGroup run = launch.program != nullptr ? static_cast<const HostProgram *>(launch.program)->entry()
+                                                       : table[static_cast<int>(launch.kernel)].run;
         std::vector<const void *> arguments;
         for (const Argument &argument : launch.arguments)
             arguments.push_back(argument.buffer != nullptr ? &address_of(*argument.buffer) : argument.value);
@@ -98,7 +103,7 @@ public:
 #pragma omp for schedule(dynamic) nowait
             for (std::int64_t at = 0; at < total; at++) {
                 const long long group[3] = {at % width, at / width % height, at / width / height};
-                kernel.run(group, arguments.data());
+                run(group, arguments.data());
             }
         }
     }
@@ -112,19 +117,6 @@ public:
     {
         static_cast<Fft &>(plan).run(address_of(data), direction);
     }
-
-    std::unique_ptr<Event> record() override
-    {
-        return std::make_unique<HostEvent>();
-    }
-
-    double seconds_between(const Event &start, const Event &stop) override
-    {
-        const auto elapsed = static_cast<const HostEvent &>(stop).time - static_cast<const HostEvent &>(start).time;
-        return std::chrono::duration<double>(elapsed).count();
-    }
-
-    void wait() override {} // every call above has finished when it returns
 
 private:
     InstructionSet isa_ = choose_instruction_set();

@@ -3,11 +3,8 @@
 
 #include "backends/cuda/fft.hpp"
 
-#include <dlfcn.h>
-
-#include <cstdlib>
-
 #include "backends/cuda/device.hpp"
+#include "backends/cuda/library.hpp"
 
 namespace trifid::cuda {
 namespace {
@@ -21,12 +18,6 @@ struct Library {
     std::string absence;
 };
 
-template <class Function> bool find(void *handle, const char *name, Function &function)
-{
-    function = reinterpret_cast<Function>(dlsym(handle, name));
-    return function != nullptr;
-}
-
 bool find_all(void *handle, Library &library)
 {
     return find(handle, "cufftPlanMany", library.plan_many) && find(handle, "cufftSetStream", library.set_stream) &&
@@ -36,28 +27,21 @@ bool find_all(void *handle, Library &library)
 
 /// Takes TRIFID_CUFFT if it is set. Otherwise the program's own cuFFT, the loader's, the build's toolkit's, or
 /// another version's: the few calls used here are the same in all.
-Library open_library()
+Library open_cufft()
 {
     Library library;
     const std::string soname = "libcufft.so." + std::to_string(CUFFT_VER_MAJOR);
-    std::vector<std::string> candidates = {soname, TRIFID_CUDA_LIBDIR "/" + soname, "libcufft.so.12", "libcufft.so.11"};
-    if (const char *chosen = std::getenv("TRIFID_CUFFT"); chosen != nullptr && *chosen != '\0')
-        candidates = {chosen};
-    else if (find_all(RTLD_DEFAULT, library))
-        return library;
-    std::string reason;
-    for (const std::string &name : candidates) {
-        void *handle = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL); // never closed: plans may live until exit
-        if (handle != nullptr && find_all(handle, library)) return library;
-        if (const char *text = dlerror(); text != nullptr && reason.empty()) reason = text;
-    }
-    library.absence = "cuFFT could not be opened (" + reason + "); install it, or set TRIFID_CUFFT to its path";
+    const std::string reason =
+        open_library("TRIFID_CUFFT", {soname, TRIFID_CUDA_LIBDIR "/" + soname, "libcufft.so.12", "libcufft.so.11"},
+                     [&](void *handle) { return find_all(handle, library); });
+    if (!reason.empty())
+        library.absence = "cuFFT could not be opened (" + reason + "); install it, or set TRIFID_CUFFT to its path";
     return library;
 }
 
 const Library &cufft()
 {
-    static const Library library = open_library();
+    static const Library library = open_cufft();
     return library;
 }
 

@@ -1,6 +1,7 @@
 // The CUDA backend: one stream on one GPU, through the statically linked runtime.
 #include <algorithm>
 
+#include "backends/cuda/compiler.hpp"
 #include "backends/cuda/device.hpp"
 #include "backends/cuda/fft.hpp"
 #include "backends/cuda/kernels.hpp"
@@ -81,24 +82,38 @@ public:
               "cudaMemsetAsync");
     }
 
+    std::unique_ptr<Program> compile(const ProgramSource &source) override
+    {
+        const CurrentDevice current(device_);
+        return std::make_unique<Module>(source, device_, stream_);
+    }
+
     void launch(const Launch &launch) override
     {
-        const void *kernel =
-            (launch.precision == Precision::float32 ? float32_kernels()
-                                                    : float64_kernels())[static_cast<int>(launch.kernel)];
+        check_gpu_limits(launch);
         std::vector<void *> arguments;
         for (const Argument &argument : launch.arguments)
             arguments.push_back(
                 const_cast<void *>(argument.buffer != nullptr ? &address_of(*argument.buffer) : argument.value));
         const dim3 groups(static_cast<unsigned>(launch.groups[0]), static_cast<unsigned>(launch.groups[1]),
                           static_cast<unsigned>(launch.groups[2]));
+        const CurrentDevice current(device_);
+        if (launch.program != nullptr) {
+            static_cast<const Module *>(launch.program)->launch(groups, launch.items, arguments.data());
+            return;
+        }
+        const void *kernel =
+            (launch.precision == Precision::float32 ? float32_kernels()
+                                                    : float64_kernels())[static_cast<int>(launch.kernel)];
         const dim3 threads(
             static_cast<unsigned>(std::min((launch.items + warp_size - 1) / warp_size * warp_size, largest_block)));
-        const CurrentDevice current(device_);
         check(cudaLaunchKernel(kernel, groups, threads, arguments.data(), 0, stream_), source_of(launch.kernel).name);
     }
 
     std::string fft_absence() override { return cuda::fft_absence(); }
+
+    /// cufftPlanMany counts in ints.
+    bool has_fft(const FftShape &shape) override { return shape.length <= INT32_MAX / shape.batch; }
 
     std::unique_ptr<FftPlan> plan_fft(const FftShape &shape) override
     {

@@ -1,15 +1,16 @@
-// Builds a kernel from the source embedded in the library, or from the binary that an earlier build left on disk.
+// Builds a kernel from its source, or from the binary that an earlier build left on disk.
 #pragma once
 
 #include "backends/opencl/device.hpp"
 
 namespace trifid::opencl {
 
-struct CompiledKernel {
-    Handle<cl_kernel, clReleaseKernel> kernel;
-    std::size_t largest_group;
-};
+struct CompiledKernel final : Program {
+    /// `source` includes no other file.
+    CompiledKernel(const Context &context, const Signature &of, const std::string &source, Precision precision);
 
-CompiledKernel build_kernel(const Context &context, Kernel kernel, Precision precision);
+    Handle<cl_kernel, clReleaseKernel> kernel;
+    std::size_t largest_group = 0;
+};
 
 } // namespace trifid::opencl

@@ -74,10 +74,16 @@ public:
               "clEnqueueFillBuffer");
     }
 
+    std::unique_ptr<Program> compile(const ProgramSource &source) override
+    {
+        return std::make_unique<CompiledKernel>(context_, source.signature, expanded(source), source.precision);
+    }
+
     void launch(const Launch &launch) override
     {
+        check_gpu_limits(launch);
         const CompiledKernel &compiled = kernel_for(launch);
-        const std::string name = std::string("kernel ") + source_of(launch.kernel).name;
+        const std::string name = "kernel " + compiled.signature.name;
         for (cl_uint at = 0; at < launch.arguments.size(); at++) {
             const Argument &argument = launch.arguments[at];
             cl_mem buffer = argument.buffer != nullptr ? buffer_of(*argument.buffer) : nullptr;
@@ -93,6 +99,16 @@ public:
         check(
             clEnqueueNDRangeKernel(queue_.get(), compiled.kernel.get(), 3, nullptr, global, local, 0, nullptr, nullptr),
             name);
+    }
+
+    /// clFFT's documented lengths, less the factors 11 and 13 that only its later versions have.
+    bool has_fft(const FftShape &shape) override
+    {
+        std::int64_t rest = shape.length;
+        for (const int factor : {2, 3, 5, 7})
+            while (rest % factor == 0) rest /= factor;
+        return rest == 1 && shape.length <= (shape.precision == Precision::float32 ? 1 << 24 : 1 << 22) &&
+               shape.length <= INT32_MAX / shape.batch;
     }
 
     std::unique_ptr<FftPlan> plan_fft(const FftShape &shape) override
@@ -125,11 +141,19 @@ public:
 private:
     const CompiledKernel &kernel_for(const Launch &launch)
     {
+        if (launch.program != nullptr) return *static_cast<const CompiledKernel *>(launch.program);
         const std::pair key(launch.kernel, launch.precision);
-        auto found = kernels_.find(key);
-        if (found == kernels_.end())
-            found = kernels_.emplace(key, build_kernel(context_, launch.kernel, launch.precision)).first;
-        return found->second;
+        if (const auto found = kernels_.find(key); found != kernels_.end()) return found->second;
+        const KernelSource &source = source_of(launch.kernel);
+        try {
+            return kernels_.try_emplace(key, context_, signature_of(launch), expanded(source.header), launch.precision)
+                .first->second;
+        } catch (const BackendError &error) {
+            if (error.kind() != BackendError::Kind::rejected) throw;
+            std::throw_with_nested(
+                BackendError(BackendError::Kind::failed,
+                             std::string("the OpenCL driver cannot compile Trifid's kernel ") + source.name));
+        }
     }
 
     Context context_;

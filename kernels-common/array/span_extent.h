@@ -15,7 +15,9 @@ TF_FUNCTION vreal load_within(TF_IN(real) values, index_span span, tf_index at)
 /* One group a span. No span is empty. */
 TF_KERNEL(span_extent, TF_IN(real) values, TF_IN(index_span) spans, TF_OUT(value_extent) extents)
 {
-    TF_SHARED(value_extent, partial, EXTENT_ITEMS);
+    TF_SHARED(real, leasts, EXTENT_ITEMS);
+    TF_SHARED(real, greatests, EXTENT_ITEMS);
+    TF_SHARED(real, mean_squares, EXTENT_ITEMS);
     const index_span span = spans[TF_GROUP(0)];
     const tf_index stride = (tf_index)EXTENT_ITEMS * TF_LANES;
     TF_ITEMS(item, EXTENT_ITEMS) {
@@ -25,14 +27,13 @@ TF_KERNEL(span_extent, TF_IN(real) values, TF_IN(index_span) spans, TF_OUT(value
             least = TF_MIN(least, value);
             greatest = TF_MAX(greatest, value);
         }
-        partial[item].least = tf_lanes_min(least);
-        partial[item].greatest = tf_lanes_max(greatest);
+        leasts[item] = tf_lanes_min(least);
+        greatests[item] = tf_lanes_max(greatest);
     }
     TF_BARRIER;
     TF_ITEMS(item, EXTENT_ITEMS) {
         real magnitude = 1 / TF_HUGE;
-        for (int k = 0; k < EXTENT_ITEMS; k++)
-            magnitude = TF_MAX(magnitude, TF_MAX(-partial[k].least, partial[k].greatest));
+        for (int k = 0; k < EXTENT_ITEMS; k++) magnitude = TF_MAX(magnitude, TF_MAX(-leasts[k], greatests[k]));
         vreal squares = tf_splat(0);
         for (tf_index at = (tf_index)item * TF_LANES; at < span.count; at += stride) {
             const vreal value = TF_LOAD(values, span.first + at) * (1 / magnitude);
@@ -40,15 +41,15 @@ TF_KERNEL(span_extent, TF_IN(real) values, TF_IN(index_span) spans, TF_OUT(value
         }
         real sum = 0;
         TF_SUM_EACH(&squares, &sum, 1);
-        partial[item].mean_square = sum / (real)span.count;
+        mean_squares[item] = sum / (real)span.count;
     }
     TF_BARRIER;
     TF_ITEMS(item, 1) {
-        value_extent whole = partial[0];
+        value_extent whole = {leasts[0], greatests[0], mean_squares[0]};
         for (int k = 1; k < EXTENT_ITEMS; k++) {
-            whole.least = TF_MIN(whole.least, partial[k].least);
-            whole.greatest = TF_MAX(whole.greatest, partial[k].greatest);
-            whole.mean_square += partial[k].mean_square;
+            whole.least = TF_MIN(whole.least, leasts[k]);
+            whole.greatest = TF_MAX(whole.greatest, greatests[k]);
+            whole.mean_square += mean_squares[k];
         }
         extents[TF_GROUP(0)] = whole;
     }

@@ -22,7 +22,7 @@ TF_FUNCTION block_summary summarise_block(TF_IN(float) position, TF_INOUT(real) 
         const vreal lorentz = TF_LOAD(state, LINE_AT(layout, LORENTZ_PLANE, at));
         const vreal offset = TF_LOAD(state, LINE_AT(layout, OFFSET_PLANE, at));
         const vreal net_absorption = tf_one_minus_exp(gas.boltzmann * TF_LOAD(position, at));
-        const vreal strength = tf_exp2(exponent) * net_absorption;
+        const vreal strength = tf_quick_exp2(exponent) * net_absorption;
         TF_STORE(state, LINE_AT(layout, STRENGTH_PLANE, at), strength);
         strongest = TF_MAX(strongest, strength);
         log_strength = TF_MAX(log_strength, exponent);
@@ -90,8 +90,9 @@ TF_KERNEL(line_state, TF_IN(float) position, TF_IN(float) position_low, TF_IN(fl
         const vreal population = load_split(log_intensity, log_intensity_low, at) + TF_GATHER(log_scale, 0, kind) -
                                  gas.boltzmann * TF_LOG2_E * load_split(lower_state_energy, lower_state_energy_low, at);
         const vreal lorentz =
-            gas.air_pressure * TF_LOAD(air_hwhm, at) * tf_exp2(gas.log_temperature * TF_LOAD(air_exponent, at)) +
-            gas.self_pressure * TF_LOAD(self_hwhm, at) * tf_exp2(gas.log_temperature * TF_LOAD(self_exponent, at));
+            gas.air_pressure * TF_LOAD(air_hwhm, at) * tf_quick_exp2(gas.log_temperature * TF_LOAD(air_exponent, at)) +
+            gas.self_pressure * TF_LOAD(self_hwhm, at) *
+                tf_quick_exp2(gas.log_temperature * TF_LOAD(self_exponent, at));
         TF_STORE(state, LINE_AT(layout, STRENGTH_PLANE, at), population);
         TF_STORE(state, LINE_AT(layout, OFFSET_PLANE, at),
                  TF_LOAD(position_low, at) + gas.pressure * load_split(air_shift, air_shift_low, at));

@@ -18,7 +18,7 @@ TF_FUNCTION void add_class(vreal *total_re, vreal *total_im, TF_IN(real) planes,
         im = moment_im - factor * re;
         re = moment_re;
     }
-    const vreal shape = tf_exp(-w * (gamma + variance / 2 * w));
+    const vreal shape = tf_quick_exp(-w * (gamma + variance / 2 * w));
     *total_re += shape * re;
     *total_im += shape * im;
 }

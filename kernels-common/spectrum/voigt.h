@@ -37,7 +37,7 @@ TF_FUNCTION vreal faddeeva_real(vreal x, real y)
     const real decay = TF_PICK(TF_R(0.485536895154079440), TF_R(0.655406254326840513)); /* exp(-h^2) */
     const vreal distance = (tf_round(x * (1 / h) - TF_R(0.5)) + TF_R(0.5)) * h;
     const vreal node = x - distance; /* the node nearest to zero */
-    const vreal up = tf_exp(-2 * h * node), down = 1 / up;
+    const vreal up = tf_quick_exp(-2 * h * node), down = 1 / up;
     vreal sum = 1 / (distance * distance + y * y), above = tf_splat(1), below = tf_splat(1);
     real ratio = decay;
     TF_UNROLL
@@ -49,11 +49,11 @@ TF_FUNCTION vreal faddeeva_real(vreal x, real y)
         ratio *= decay * decay;
         sum += (above * b + below * a) / (a * b);
     }
-    sum *= tf_exp(-node * node) * (h * y / TF_PI);
+    sum *= tf_quick_exp(-node * node) * (h * y / TF_PI);
     if (y >= TF_PI / h) return sum;
     const real damping = 2 * TF_PI / h * y;
     const vreal cosine = tf_sinpi(x * (2 * y / TF_PI) + TF_R(0.5));
-    return sum + 2 * tf_exp(y * y - damping - x * x) * cosine / (1 + tf_exp(tf_splat(-damping)));
+    return sum + 2 * tf_quick_exp(y * y - damping - x * x) * cosine / (1 + tf_quick_exp(tf_splat(-damping)));
 }
 
 TF_FUNCTION vreal voigt(vreal x, real sigma, real gamma)

@@ -11,9 +11,7 @@
 using namespace trifid;
 using namespace trifid::api;
 
-namespace {
-
-Shape read_shape(int rank, const std::int64_t *shape, const char *name)
+Shape api::read_shape(int rank, const std::int64_t *shape, const char *name)
 {
     if (rank < 1 || rank > TRIFID_MAX_RANK)
         throw Error(TRIFID_ERROR_ARGUMENT,
@@ -23,22 +21,25 @@ Shape read_shape(int rank, const std::int64_t *shape, const char *name)
     return read;
 }
 
-trifid_type read_type(const trifid_type &type)
+trifid_type api::read_type(const trifid_type &type)
 {
-    check_enum(type, TRIFID_TYPE_UINT64, "trifid_type");
+    check_enum(type, TRIFID_TYPE_COMPLEX128, "trifid_type");
     return type;
 }
 
-trifid_view public_view(const void *data, trifid_type type, const Shape &shape)
-{
-    trifid_view view;
-    trifid_view_init(&view, sizeof view, data, type, static_cast<int>(shape.size()), shape.data());
-    return view;
-}
-
-std::shared_ptr<Device> device_or_host(const trifid_device *device)
+std::shared_ptr<Device> api::device_or_host(const trifid_device *device)
 {
     return device != nullptr ? device->device : open_host();
+}
+
+namespace {
+
+trifid_view public_view(const View &of)
+{
+    trifid_view view;
+    trifid_view_init(&view, sizeof view, of.data, of.type, static_cast<int>(of.shape.size()), of.shape.data());
+    if (of.strides.size() <= TRIFID_MAX_RANK) std::ranges::copy(of.strides, view.strides);
+    return view;
 }
 
 } // namespace
@@ -62,15 +63,12 @@ View api::read_view(const trifid_view *view, const char *name)
     return read;
 }
 
-trifid_array::trifid_array(Array made)
-    : array(std::move(made)), view(public_view(array.view().data, array.type(), array.shape()))
-{
-}
+trifid_array::trifid_array(Array made) : array(std::move(made)), view(public_view(array.view())) {}
 
-trifid_fits::trifid_fits(const std::string &path, const std::string &hdu)
-    : image(path, hdu), view(public_view(nullptr, natural_type(image), image.shape()))
+trifid_fits::trifid_fits(const std::string &path, const std::string &hdu) : image(path, hdu), view()
 {
     check_shape(image.shape(), image.label().c_str());
+    view = public_view(dense_view(nullptr, natural_type(image), image.shape()));
 }
 
 void trifid_view_init(trifid_view *view, size_t size, const void *data, trifid_type type, int rank,
@@ -92,6 +90,15 @@ trifid_status trifid_array_create(trifid_device *device, trifid_type type, int r
         Array made(device_or_host(device), read_type(type), read_shape(rank, shape, "the array"));
         made.fill_zero();
         return std::make_unique<trifid_array>(std::move(made));
+    });
+}
+
+trifid_status trifid_array_create_unset(trifid_device *device, trifid_type type, int rank, const int64_t *shape,
+                                        trifid_array **array, trifid_error *error)
+{
+    return create(array, error, [&](Warnings &) {
+        return std::make_unique<trifid_array>(
+            Array(device_or_host(device), read_type(type), read_shape(rank, shape, "the array")));
     });
 }
 

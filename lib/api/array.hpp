@@ -6,6 +6,10 @@
 
 namespace trifid::api {
 
+Shape read_shape(int rank, const std::int64_t *shape, const char *name);
+trifid_type read_type(const trifid_type &type);
+std::shared_ptr<Device> device_or_host(const trifid_device *device);
+
 /// Checks everything but its data.
 View read_layout(const trifid_view *view, const char *name);
 View read_view(const trifid_view *view, const char *name);

@@ -65,8 +65,14 @@ trifid_status run_guarded(trifid_error *error, void (*body)(void *, Warnings &),
     } catch (const BackendError &failure) {
         if (failure.kind() == BackendError::Kind::out_of_memory)
             fail(report, TRIFID_ERROR_MEMORY, failure, "; the device is out of memory, so make the problem smaller");
-        else
+        else if (failure.kind() == BackendError::Kind::failed)
             fail(report, TRIFID_ERROR_DEVICE, failure, "; try another device");
+        else
+            fail(report,
+                 failure.kind() == BackendError::Kind::fault      ? TRIFID_ERROR_KERNEL
+                 : failure.kind() == BackendError::Kind::rejected ? TRIFID_ERROR_SOURCE
+                                                                  : TRIFID_ERROR_DEVICE,
+                 failure, "");
     } catch (const std::bad_alloc &) {
         report.code = TRIFID_ERROR_MEMORY;
         copy_text(report.message, "the host is out of memory; make the problem smaller");

@@ -59,6 +59,12 @@ Struct read_sized(const Struct *from, Struct defaults, std::size_t first_release
     return defaults;
 }
 
+/// The same for options, which may be null.
+template <class Struct> Struct read_sized_or(const Struct *from, Struct defaults, std::size_t first_release)
+{
+    return from != nullptr ? read_sized(from, defaults, first_release, "the options") : defaults;
+}
+
 /// Reads an enum as the integer that a C caller may have stored in it.
 template <class Enum> void check_enum(const Enum &value, Enum last, const char *name)
 {

@@ -35,7 +35,7 @@ std::pair<ConvolveProblem, Progress> read_problem(const Shape &shape, trifid_typ
     check_enum(given.boundary, TRIFID_BOUNDARY_MIRROR, "trifid_boundary");
     check_enum(given.blanks, TRIFID_BLANKS_PROPAGATE, "trifid_blanks");
     check_enum(given.method, TRIFID_CONVOLVE_FFT, "trifid_convolve_method");
-    check_enum(given.precision, TRIFID_TYPE_UINT64, "trifid_type");
+    check_enum(given.precision, TRIFID_TYPE_COMPLEX128, "trifid_type");
     std::ranges::replace(given.fits_channels, 0, 1);
     const ConvolveOptions read = {.boundary = given.boundary,
                                   .blanks = given.blanks,

@@ -3,6 +3,7 @@
 
 #include "api/boundary.hpp"
 #include "api/handles.hpp"
+#include "array/steps.hpp"
 
 using namespace trifid;
 using namespace trifid::api;
@@ -79,6 +80,42 @@ void trifid_device_destroy(trifid_device *device)
 const trifid_device_info *trifid_device_describe(const trifid_device *device)
 {
     return device != nullptr ? device->view.info() : nullptr;
+}
+
+trifid_status trifid_device_wait(trifid_device *device, trifid_error *error)
+{
+    return guarded(error, [&](Warnings &) {
+        const auto lock = required(device, "device").device->lock();
+        device->device->queue().wait();
+    });
+}
+
+void trifid_pair_options_init(trifid_pair_options *options, size_t size)
+{
+    initialise(options, size, {});
+}
+
+trifid_status trifid_device_open_pair(const char *reference, const char *other, const trifid_pair_options *options,
+                                      trifid_device **device, trifid_error *error)
+{
+    return create(device, error, [&](Warnings &) {
+        const trifid_pair_options wanted = read_sized_or(options, {}, TRIFID_END_OF(trifid_pair_options, folder));
+        const DeviceEntry first = choose_device(requested_device(reference)),
+                          second = choose_device(requested_device(other));
+        const auto log = std::make_shared<StepLog>(wanted.tolerance, wanted.folder != nullptr ? wanted.folder : "",
+                                                   first.id, second.id);
+        auto made = std::make_unique<trifid_device>(
+            open_in_lockstep(first, second, [log](const StepOutput &output) { log->observe(output); }));
+        made->steps = log;
+        return made;
+    });
+}
+
+const trifid_step *trifid_device_step(const trifid_device *device, size_t index)
+{
+    if (device == nullptr || !device->steps) return nullptr;
+    const auto lock = device->device->lock();
+    return device->steps->row(index);
 }
 
 trifid_comparison::trifid_comparison(std::span<const DeviceResult> results, double tolerance)

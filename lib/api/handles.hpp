@@ -4,6 +4,10 @@
 #include "runtime/comparison.hpp"
 #include "spectrum/plan.hpp"
 
+namespace trifid {
+class StepLog;
+}
+
 namespace trifid::api {
 
 /// A C struct, with the strings it points to. It stays where it was made.
@@ -44,6 +48,7 @@ struct trifid_device {
     explicit trifid_device(std::shared_ptr<trifid::Device> opened) : device(std::move(opened)), view(device->entry()) {}
     std::shared_ptr<trifid::Device> device;
     trifid::api::DeviceView view;
+    std::shared_ptr<const trifid::StepLog> steps; ///< for a pair
 };
 
 struct trifid_lines {

@@ -1,28 +1,46 @@
-// An array of any type and shape that lives on a device, in C's order.
+// An array of any type and shape that lives on a device, or a view of part of one.
 #include "array/array.hpp"
+
+#include "array/arithmetic.hpp"
 
 namespace trifid {
 
-Array::Array(std::shared_ptr<Device> device, trifid_type type, const Shape &shape) : device_(std::move(device))
+Array::Storage::~Storage()
+{
+    const auto lock = device->lock();
+    memory.reset();
+}
+
+Array::Array(std::shared_ptr<Device> device, trifid_type type, const Shape &shape)
 {
     check_shape(shape, "the array");
     view_ = dense_view(nullptr, type, shape);
-    const auto lock = device_->lock();
-    memory_ = device_->allocate(bytes());
-    view_.data = device_->queue().host_address(*memory_);
+    storage_ = std::make_shared<Storage>();
+    storage_->device = std::move(device);
+    const auto lock = storage_->device->lock();
+    storage_->memory = storage_->device->allocate(bytes());
+    storage_->bytes = bytes();
+    view_.data = storage_->device->queue().host_address(memory());
 }
 
-Array::~Array()
+bool Array::is_whole() const
 {
-    if (!memory_) return;
-    const auto lock = device_->lock();
-    memory_.reset();
+    return offset_ == 0 && bytes() == storage_->bytes && is_dense(view_, type());
+}
+
+Array Array::viewed_as(View layout, std::int64_t shift) const
+{
+    Array viewed = *this;
+    viewed.view_ = std::move(layout);
+    viewed.view_.data = view_.data != nullptr ? view_.data + shift : nullptr;
+    viewed.offset_ += shift;
+    return viewed;
 }
 
 void Array::fill_zero()
 {
-    const auto lock = device_->lock();
-    device_->queue().fill_zero(*memory_, 0, bytes());
+    const auto lock = device().lock();
+    device().queue().fill_zero(memory(), 0, bytes());
 }
 
 void Array::upload(const View &from)
@@ -30,14 +48,18 @@ void Array::upload(const View &from)
     check_same_shape(from.shape, shape(), "the view");
     if (view_.data != nullptr && !may_overlap(from, view_)) {
         copy(from, view_);
+    } else if (!is_whole()) {
+        Array staged(shared_device(), type(), shape());
+        staged.upload(from);
+        assign(*this, staged);
     } else if (view_.data == nullptr && is_dense(from, type())) {
-        const auto lock = device_->lock();
-        device_->queue().upload(*memory_, {from.data, bytes()});
+        const auto lock = device().lock();
+        device().queue().upload(memory(), {from.data, bytes()});
     } else {
         const Array staged(type(), shape());
         copy(from, staged.view_);
-        const auto lock = device_->lock();
-        device_->queue().upload(*memory_, {staged.view_.data, bytes()});
+        const auto lock = device().lock();
+        device().queue().upload(memory(), {staged.view_.data, bytes()});
     }
 }
 
@@ -54,8 +76,9 @@ void Array::download(const View &to) const
     if (view_.data != nullptr && !may_overlap(to, view_)) {
         copy(view_, to);
     } else if (view_.data == nullptr && is_dense(to, type())) {
-        const auto lock = device_->lock();
-        device_->queue().download({to.data, bytes()}, *memory_);
+        const Array source = whole(*this);
+        const auto lock = device().lock();
+        device().queue().download({to.data, bytes()}, source.memory());
     } else {
         copy(on_host().view_, to);
     }
@@ -64,8 +87,9 @@ void Array::download(const View &to) const
 Array Array::on_host() const
 {
     Array copied(type(), shape());
-    const auto lock = device_->lock();
-    device_->queue().download({copied.view_.data, bytes()}, *memory_);
+    const Array source = whole(*this);
+    const auto lock = device().lock();
+    device().queue().download({copied.view_.data, bytes()}, source.memory());
     return copied;
 }
 

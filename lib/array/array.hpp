@@ -1,4 +1,4 @@
-// An array of any type and shape that lives on a device, in C's order.
+// An array of any type and shape that lives on a device, or a view of part of one.
 #pragma once
 
 #include "array/view.hpp"
@@ -6,40 +6,56 @@
 
 namespace trifid {
 
+/// A copy is a view of the same elements, which live as long as any view does.
 class Array {
 public:
-    /// Its elements are not set.
+    /// In C's order. Its elements are not set.
     Array(std::shared_ptr<Device> device, trifid_type type, const Shape &shape);
     /// In the host's memory.
     Array(trifid_type type, const Shape &shape) : Array(open_host(), type, shape) {}
-    Array(Array &&) noexcept = default;
-    Array &operator=(Array &&) = delete;
-    ~Array();
 
-    [[nodiscard]] Device &device() const { return *device_; }
-    [[nodiscard]] Memory &memory() const { return *memory_; }
+    [[nodiscard]] Device &device() const { return *storage_->device; }
+    [[nodiscard]] const std::shared_ptr<Device> &shared_device() const { return storage_->device; }
+    /// All that it is a view of.
+    [[nodiscard]] Memory &memory() const { return *storage_->memory; }
+    /// The bytes from the start of that to its first element.
+    [[nodiscard]] std::int64_t offset() const { return offset_; }
+    /// Whether it is the whole of its memory, in C's order.
+    [[nodiscard]] bool is_whole() const;
     [[nodiscard]] trifid_type type() const { return view_.type; }
     [[nodiscard]] const Shape &shape() const { return view_.shape; }
+    [[nodiscard]] int rank() const { return static_cast<int>(shape().size()); }
     [[nodiscard]] std::size_t bytes() const { return element_count(shape()) * element_bytes(type()); }
     /// Its data is null unless the host can address it.
     [[nodiscard]] const View &view() const { return view_; }
-    /// For an array that the host can address.
+    /// For a whole array that the host can address.
     template <class Element> [[nodiscard]] std::span<Element> elements() const
     {
         return {reinterpret_cast<Element *>(view_.data), static_cast<std::size_t>(element_count(shape()))};
     }
 
+    /// A view with the type, shape and strides of `layout`, that starts `shift` bytes after this one.
+    [[nodiscard]] Array viewed_as(View layout, std::int64_t shift = 0) const;
+
+    /// For a whole array.
     void fill_zero();
     void upload(const View &from);
     /// For a uint8 array of the same shape: 1 where `from` is not 0, and else 0.
     void upload_nonzero(const View &from);
     void download(const View &to) const;
-    /// A copy in the host's memory.
+    /// A whole copy in the host's memory.
     [[nodiscard]] Array on_host() const;
 
 private:
-    std::shared_ptr<Device> device_;
-    std::unique_ptr<Memory> memory_;
+    struct Storage {
+        ~Storage();
+        std::shared_ptr<Device> device;
+        std::unique_ptr<Memory> memory;
+        std::size_t bytes = 0;
+    };
+
+    std::shared_ptr<Storage> storage_;
+    std::int64_t offset_ = 0;
     View view_;
 };
 

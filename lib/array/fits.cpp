@@ -81,7 +81,7 @@ void save_fits(const Array &array, const std::string &path, const FitsHeader &he
             writer.finish();
         });
     };
-    if (array.view().data != nullptr)
+    if (array.view().data != nullptr && array.is_whole())
         save(array.view());
     else
         save(array.on_host().view());

@@ -39,6 +39,10 @@ template <class Use> auto with_type(trifid_type type, Use use)
         return use(std::int64_t{});
     case TRIFID_TYPE_UINT64:
         return use(std::uint64_t{});
+    case TRIFID_TYPE_COMPLEX64:
+    case TRIFID_TYPE_COMPLEX128:
+        throw Error(TRIFID_ERROR_ARGUMENT,
+                    "complex values would lose their imaginary parts; take one part with trifid_array_part");
     default:
         throw Error(TRIFID_ERROR_ARGUMENT, "an array has no type; give one, such as TRIFID_TYPE_FLOAT32");
     }
@@ -91,6 +95,13 @@ void copy_rows(const View &from, const View &to, CopyRun run)
     }
 }
 
+View part_of(View view, int part)
+{
+    view.type = real_type_for(view.type);
+    view.data += part * element_bytes(view.type);
+    return view;
+}
+
 /// The addresses of its first byte, and of the one after its last.
 std::pair<std::uintptr_t, std::uintptr_t> bounds(const View &view)
 {
@@ -136,15 +147,23 @@ std::string shape_text(const Shape &shape)
     return joined(lengths, " x ");
 }
 
+std::string tuple_text(const Shape &shape)
+{
+    std::vector<std::string> lengths(shape.size());
+    std::ranges::transform(shape, lengths.begin(), [](std::int64_t length) { return text(length); });
+    return "(" + joined(lengths, ", ") + ")";
+}
+
 std::size_t element_bytes(trifid_type type)
 {
+    if (is_complex(type)) return type == TRIFID_TYPE_COMPLEX64 ? 8 : 16;
     return with_type(type, [](auto zero) { return sizeof zero; });
 }
 
 const char *type_name(trifid_type type)
 {
-    constexpr std::array names = {"auto",   "float32", "float64", "int8",  "uint8", "int16",
-                                  "uint16", "int32",   "uint32",  "int64", "uint64"};
+    constexpr std::array names = {"auto",  "float32", "float64", "int8",   "uint8",     "int16",     "uint16",
+                                  "int32", "uint32",  "int64",   "uint64", "complex64", "complex128"};
     return names.at(type);
 }
 
@@ -153,9 +172,30 @@ bool is_real(trifid_type type)
     return type == TRIFID_TYPE_FLOAT32 || type == TRIFID_TYPE_FLOAT64;
 }
 
+bool is_complex(trifid_type type)
+{
+    return type == TRIFID_TYPE_COMPLEX64 || type == TRIFID_TYPE_COMPLEX128;
+}
+
+bool is_integer(trifid_type type)
+{
+    return type >= TRIFID_TYPE_INT8 && type <= TRIFID_TYPE_UINT64;
+}
+
+bool is_unsigned(trifid_type type)
+{
+    return is_integer(type) && (type - TRIFID_TYPE_UINT8) % 2 == 0;
+}
+
 trifid_type real_type_for(trifid_type type)
 {
-    return type == TRIFID_TYPE_FLOAT32 || element_bytes(type) <= 2 ? TRIFID_TYPE_FLOAT32 : TRIFID_TYPE_FLOAT64;
+    const bool fits = type == TRIFID_TYPE_FLOAT32 || type == TRIFID_TYPE_COMPLEX64 || element_bytes(type) <= 2;
+    return fits ? TRIFID_TYPE_FLOAT32 : TRIFID_TYPE_FLOAT64;
+}
+
+trifid_type complex_type_for(trifid_type type)
+{
+    return real_type_for(type) == TRIFID_TYPE_FLOAT32 ? TRIFID_TYPE_COMPLEX64 : TRIFID_TYPE_COMPLEX128;
 }
 
 View dense_view(const void *data, trifid_type type, const Shape &shape)
@@ -176,6 +216,14 @@ bool is_dense(const View &view, trifid_type type)
     return true;
 }
 
+View parts_of(View view)
+{
+    view.type = real_type_for(view.type);
+    view.shape.push_back(2);
+    view.strides.push_back(static_cast<std::int64_t>(element_bytes(view.type)));
+    return view;
+}
+
 bool may_overlap(const View &a, const View &b)
 {
     return bounds(a).first < bounds(b).second && bounds(b).first < bounds(a).second;
@@ -183,13 +231,21 @@ bool may_overlap(const View &a, const View &b)
 
 void copy(const View &from, const View &to)
 {
-    if (!is_real(to.type) && to.type != from.type)
+    if (is_integer(to.type) && to.type != from.type)
         throw Error(TRIFID_ERROR_ARGUMENT, text("values of type ", type_name(from.type), " would not all fit in ",
                                                 type_name(to.type), "; use float32 or float64"));
     for (std::size_t axis = 0; axis < to.shape.size(); axis++)
         if (to.shape[axis] > 1 && std::cmp_less(std::abs(to.strides[axis]), element_bytes(to.type)))
             throw Error(TRIFID_ERROR_ARGUMENT,
                         "the output's elements overlap each other; give it strides that keep them apart");
+    if (is_complex(to.type)) {
+        constexpr float zero = 0;
+        const View zeros = {dense_view(&zero, TRIFID_TYPE_FLOAT32, {1}).data, TRIFID_TYPE_FLOAT32, to.shape,
+                            Shape(to.shape.size())};
+        copy(is_complex(from.type) ? part_of(from, 0) : from, part_of(to, 0));
+        copy(is_complex(from.type) ? part_of(from, 1) : zeros, part_of(to, 1));
+        return;
+    }
     copy_rows(from, to, with_type(from.type, [&]<class From>(From) -> CopyRun {
                   return to.type == TRIFID_TYPE_FLOAT32   ? copy_run<From, float>
                          : to.type == TRIFID_TYPE_FLOAT64 ? copy_run<From, double>

@@ -1,10 +1,10 @@
 // Chooses a table's format, and writes the simple ones: text, CSV and NumPy's.
 #include "io/table.hpp"
 
-#include <bit>
 #include <charconv>
 #include <filesystem>
 
+#include "io/npy.hpp"
 #include "runtime/error.hpp"
 #include "runtime/text.hpp"
 
@@ -82,13 +82,8 @@ void write_csv(const Table &table, const Sink &sink)
 /// The header may hold nothing but the array's layout, so the notes follow the data, where NumPy does not look.
 void write_npy(const Table &table, const Sink &sink)
 {
-    constexpr std::size_t prefix_bytes = 10, header_bytes = 118; // together a multiple of 64
-    std::string header = text("{'descr': '", std::endian::native == std::endian::little ? "<" : ">",
-                              "f8', 'fortran_order': False, 'shape': (", table.columns[0].values.size(), ", ",
-                              table.columns.size(), "), }");
-    header.resize(header_bytes - 1, ' ');
-    static_assert(header_bytes == 'v');
-    sink(std::string("\x93NUMPY\x01\x00v\x00", prefix_bytes) + header + "\n");
+    const std::int64_t shape[] = {std::ssize(table.columns[0].values), std::ssize(table.columns)};
+    sink(npy_header('f', sizeof(double), shape));
     write_rows(table, sink, [](std::string &bytes, double value, std::size_t) {
         bytes.append(reinterpret_cast<const char *>(&value), sizeof value);
     });

@@ -48,6 +48,27 @@ std::unique_ptr<Memory> Device::mirror(std::span<const std::byte> host)
     return obtain(host.size(), [&] { return queue_->mirror(host); });
 }
 
+bool Device::shares_memory_with(const Device &other) const
+{
+    return this == &other || (id() == "cpu" && other.id() == "cpu");
+}
+
+void Device::launch(const Launch &launch)
+{
+    if (launch.program == nullptr) check_arguments(launch);
+    queue_->launch(launch);
+}
+
+const Memory &Device::parameters(std::span<const std::byte> bytes)
+{
+    if (bytes.size() > parameter_bytes_) {
+        parameters_ = allocate(2 * bytes.size());
+        parameter_bytes_ = 2 * bytes.size();
+    }
+    queue_->upload(*parameters_, bytes);
+    return *parameters_;
+}
+
 void Device::transform(const FftShape &shape, Memory &data, FftDirection direction)
 {
     const auto known = std::ranges::find(fft_plans_, shape, [](const auto &plan) { return plan.first; });

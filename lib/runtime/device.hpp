@@ -25,11 +25,14 @@ constexpr std::int64_t divide_up(std::int64_t count, std::int64_t size)
 class Device {
 public:
     explicit Device(DeviceEntry entry);
+    Device(DeviceEntry entry, std::unique_ptr<Queue> queue) : entry_(std::move(entry)), queue_(std::move(queue)) {}
 
     [[nodiscard]] const std::string &id() const { return entry_.id; }
     [[nodiscard]] const DeviceEntry &entry() const { return entry_; }
     [[nodiscard]] const DeviceInfo &info() const { return entry_.info; }
     [[nodiscard]] Queue &queue() const { return *queue_; }
+    /// Whether each can use the other's arrays and programs.
+    [[nodiscard]] bool shares_memory_with(const Device &other) const;
 
     /// Held for the length of any use of the device, so that threads can share it.
     [[nodiscard]] std::unique_lock<std::recursive_mutex> lock() { return std::unique_lock(mutex_); }
@@ -43,10 +46,12 @@ public:
     {
         if (groups.x == 0 || groups.y == 0 || groups.z == 0) return;
         const Argument arguments[] = {argument_for(values)...};
-        const Launch launch = {kernel, precision_of<Real>, {groups.x, groups.y, groups.z}, items, arguments};
-        check_arguments(launch);
-        queue_->launch(launch);
+        launch({kernel, precision_of<Real>, {groups.x, groups.y, groups.z}, items, arguments});
     }
+    void launch(const Launch &launch);
+
+    /// A buffer with these bytes, for arguments of no fixed size. The next call overwrites it, after the work so far.
+    const Memory &parameters(std::span<const std::byte> bytes);
 
     void transform(const FftShape &shape, Memory &data, FftDirection direction);
 
@@ -75,6 +80,8 @@ private:
     DeviceEntry entry_;
     std::recursive_mutex mutex_;
     std::unique_ptr<Queue> queue_;
+    std::unique_ptr<Memory> parameters_;
+    std::size_t parameter_bytes_ = 0;
     std::list<std::pair<FftShape, std::unique_ptr<FftPlan>>> fft_plans_; ///< most recently used first
     std::map<const void *, std::weak_ptr<void>> residents_;
 };

@@ -41,7 +41,7 @@ DeviceEntry choose_from(const Backend &backend, const std::string &request, std:
         return gpu != found.devices.end() ? *gpu : found.devices.front();
     }
     for (const DeviceEntry &device : found.devices)
-        if (request == text(backend.name, ":", device.index)) return device;
+        if (request == device.id || request == text(backend.name, ":", device.index)) return device;
     refuse(request,
            text(backend.name, " has ", found.devices.size(), found.devices.size() == 1 ? " device" : " devices",
                 ", numbered from 0"),
@@ -53,6 +53,7 @@ std::string explain_no_gpu(std::span<const Backend> backends)
     std::vector<std::string> reasons;
     for (const Backend &backend : backends.subspan(1)) {
         const BackendSurvey found = survey(backend);
+        if (!found.devices.empty() && found.devices[0].info.is_checker) continue;
         reasons.push_back(
             text(backend.name, ": ", found.devices.empty() ? found.absence : "none of its devices is a GPU"));
     }
@@ -63,7 +64,7 @@ std::string explain_no_gpu(std::span<const Backend> backends)
 
 std::span<const Backend> built_backends()
 {
-    static const Backend backends[] = {cpu_backend(), cuda_backend(), opencl_backend()};
+    static const Backend backends[] = {cpu_backend(), cuda_backend(), opencl_backend(), check_backend()};
     return backends;
 }
 
@@ -78,8 +79,7 @@ BackendSurvey survey(const Backend &backend)
     BackendSurvey result{backend.name, {}, found.absence};
     for (const DeviceInfo &info : found.devices) {
         const int index = static_cast<int>(result.devices.size());
-        result.devices.push_back(
-            {backend, index, result.name == "cpu" ? result.name : text(result.name, ":", index), info});
+        result.devices.push_back({backend, index, !info.id.empty() ? info.id : text(result.name, ":", index), info});
     }
     return result;
 }
@@ -117,7 +117,8 @@ std::vector<DeviceEntry> choose_devices(std::span<const char *const> names)
     if (!names.empty()) return devices;
     devices.push_back(choose_device("cpu"));
     for (const Backend &backend : built_backends().subspan(1))
-        for (const DeviceEntry &device : survey(backend).devices) devices.push_back(device);
+        for (const DeviceEntry &device : survey(backend).devices)
+            if (!device.info.is_checker) devices.push_back(device);
     return devices;
 }
 

@@ -8,6 +8,7 @@ namespace trifid {
 struct Float32 {
     using real = float;
 #include "array/types.h"
+#include "array/walk_types.h"
 #include "convolve/types.h"
 #include "spectrum/types.h"
 };
@@ -15,6 +16,7 @@ struct Float32 {
 struct Float64 {
     using real = double;
 #include "array/types.h"
+#include "array/walk_types.h"
 #include "convolve/types.h"
 #include "spectrum/types.h"
 };

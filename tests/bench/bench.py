@@ -5,6 +5,7 @@ import json
 import subprocess
 from pathlib import Path
 
+import array_workloads
 import image_workloads
 import spectrum_workloads
 
@@ -13,21 +14,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("workloads", nargs="*", help="spectra, image, file or vast; by default all")
+    parser.add_argument("workloads", nargs="*", help="spectra, image, file, vast or arrays; by default all")
     arguments = parser.parse_args()
     build = arguments.build.resolve()
     devices = json.loads(subprocess.check_output([build / "bin/trifid", "devices", "--json"]))["devices"]
-    ids = [device["id"] for device in devices]
+    ids = [device["id"] for device in devices if device["backend"] != "check"]
     workloads = {
         "spectra": lambda: spectrum_workloads.spectra(build, arguments.data, ids),
         "image": lambda: image_workloads.in_memory(build, ids),
         "file": lambda: image_workloads.file_to_file(build),
         "vast": lambda: image_workloads.vast(build),
+        "arrays": lambda: array_workloads.arrays(build),
     }
     if unknown := set(arguments.workloads) - set(workloads):
         parser.error(f"no workload is called {unknown.pop()}")
     for device in devices:
-        print(f"{device['id']}: {device['name']}; {device['details']}")
+        if device["id"] in ids:
+            print(f"{device['id']}: {device['name']}; {device['details']}")
     for name in arguments.workloads or workloads:
         workloads[name]()
 

@@ -26,7 +26,7 @@ TEST_F(Program, DevicesListsEachBackendsDevicesOrItsReason)
     EXPECT_EQ(list["devices"][0]["id"], "cpu");
     EXPECT_EQ(list["devices"][0]["compute_units"], 3);
     EXPECT_EQ(list["devices"][0]["default"], true);
-    ASSERT_EQ(list["backends"].size(), 3U);
+    ASSERT_EQ(list["backends"].size(), 4U);
     for (const auto &backend : list["backends"]) {
         const bool has_device = std::any_of(list["devices"].begin(), list["devices"].end(),
                                             [&](const auto &device) { return device["backend"] == backend["name"]; });

@@ -1,4 +1,4 @@
-// The devices that the conformance suite runs on: those in TRIFID_TEST_DEVICES, or else every one present.
+// The devices that the conformance suite runs on: those in TRIFID_TEST_DEVICES, or else all but the check device.
 #include "tests/conformance/devices.hpp"
 
 #include <sstream>
@@ -15,7 +15,8 @@ std::vector<std::string> device_ids()
         return ids;
     }
     const trifid::DeviceList list;
-    for (const trifid_device_info &device : list.devices()) ids.emplace_back(device.id);
+    for (const trifid_device_info &device : list.devices())
+        if (std::string(device.backend) != "check") ids.emplace_back(device.id);
     return ids;
 }
 

@@ -1,4 +1,4 @@
-// The devices that the conformance suite runs on: those in TRIFID_TEST_DEVICES, or else every one present.
+// The devices that the conformance suite runs on: those in TRIFID_TEST_DEVICES, or else all but the check device.
 #pragma once
 
 #include "tests/support/testing.hpp"

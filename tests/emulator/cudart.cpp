@@ -173,6 +173,12 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device)
     return device == 0 ? cudaSuccess : cudaErrorInvalidDevice;
 }
 
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device)
+{
+    *value = attribute == cudaDevAttrComputeCapabilityMajor ? 9 : 0;
+    return device == 0 ? cudaSuccess : cudaErrorInvalidDevice;
+}
+
 cudaError_t cudaSetDevice(int device)
 {
     return device == 0 ? cudaSuccess : cudaErrorInvalidDevice;
@@ -216,6 +222,7 @@ cudaError_t cudaMalloc(void **address, size_t bytes)
 cudaError_t cudaFree(void *address)
 {
     const std::lock_guard lock(state().mutex);
+    if (address == nullptr) return cudaSuccess;
     const auto freed = state().allocations.extract(static_cast<char *>(address));
     if (!freed) return cudaErrorInvalidValue;
     munmap(freed.mapped().pages, freed.mapped().usable + page_bytes());

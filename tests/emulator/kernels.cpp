@@ -13,10 +13,14 @@
 #define __syncthreads emulator::barrier
 #define __int_as_float std::bit_cast<float>
 #define __longlong_as_double std::bit_cast<double>
+#define __float_as_int std::bit_cast<int>
+#define __double_as_longlong std::bit_cast<long long>
+#define __noinline__
 #define __ffs __builtin_ffs
 #define TF_CUDA_SPELLING
 using std::fabs;
 using std::rint;
+using std::sqrt;
 
 #include "backends/cuda/kernels.cu"
 

@@ -1,7 +1,7 @@
 #!/bin/sh
 # The conformance suite and the program, on the real CUDA host code with an emulated runtime.
 . "$TOP_SOURCE/tests/scripts/common.sh"
-unset TRIFID_CUFFT
+unset TRIFID_CUFFT TRIFID_NVRTC
 
 TRIFID_TEST_DEVICES=cuda tests/emulated_tests
 
@@ -13,6 +13,14 @@ status=0
 TRIFID_EMULATOR_FAULT=1 tests/emulated_trifid compare --devices cpu,cuda "$@" --method matrix >"$scratch/out" || status=$?
 [ $status = 1 ] || fail "compare exited with $status on a faulty device"
 grep '^cuda:0 .* 0\.02 at 21[0-9.]* cm-1' "$scratch/out" || fail "compare did not place the difference"
+
+tests/emulated_trifid compare --devices cpu,cuda --stages "$@" --method matrix | grep 'cuda:0 agrees with cpu at all' ||
+    fail "the stages of a sound device differ"
+status=0
+TRIFID_EMULATOR_FAULT=1 tests/emulated_trifid compare --devices cpu,cuda --stages "$@" --method matrix >"$scratch/out" || status=$?
+[ $status = 1 ] || fail "compare --stages exited with $status on a faulty device"
+grep '^cuda:0 first differs at stage [0-9]*, forward_fft: data\[[0-9]*\] .* on cuda:0 and .* on cpu' "$scratch/out" ||
+    fail "compare --stages did not name the FFT"
 
 # With no cuFFT the tree method stands in, unless the matrix method was asked for.
 export TRIFID_CUFFT="$scratch/absent.so"

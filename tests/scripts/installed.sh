@@ -2,10 +2,7 @@
 # An installed copy exports only its API, needs no NVIDIA library, and builds the manual's examples with pkg-config.
 . "$TOP_SOURCE/tests/scripts/common.sh"
 
-$MAKE -s install DESTDIR="$scratch/root" >/dev/null
-lib=$(dirname "$(find "$scratch/root" -name libtrifid.la)")
-export LD_LIBRARY_PATH="$lib" PKG_CONFIG_PATH="$lib/pkgconfig"
-sed -i "s|^prefix=|prefix=$scratch/root|" "$lib/pkgconfig/trifid.pc"
+install_copy
 
 if [ -e "$lib/libtrifid.so" ]; then
     nm -D --defined-only "$lib/libtrifid.so" | awk '{ print $3 }' | sort >"$scratch/exported"

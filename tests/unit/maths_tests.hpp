@@ -24,12 +24,12 @@ MATHS_TEST(Exponentials)
 {
     for (int k = -1200; k <= 1200; k++) {
         const auto x = static_cast<real>(k * 0.1003), small = static_cast<real>(std::pow(1.02, k / 2.0 - 400));
-        EXPECT_NEAR(dialect::tf_exp2(tf_splat(x))[0] / std::exp2(double{x}), 1, 4 * rounding) << x;
+        EXPECT_NEAR(dialect::tf_quick_exp2(tf_splat(x))[0] / std::exp2(double{x}), 1, 4 * rounding) << x;
         EXPECT_NEAR(dialect::tf_one_minus_exp(tf_splat(small))[0] / -std::expm1(-double{small}), 1, 8 * rounding)
             << small;
     }
-    EXPECT_EQ(dialect::tf_exp2(tf_splat(TF_R(-1e30)))[0], 0);
-    EXPECT_TRUE(std::isfinite(dialect::tf_exp2(tf_splat(TF_R(1e30)))[0]));
+    EXPECT_EQ(dialect::tf_quick_exp2(tf_splat(TF_R(-1e30)))[0], 0);
+    EXPECT_TRUE(std::isfinite(dialect::tf_quick_exp2(tf_splat(TF_R(1e30)))[0]));
 }
 
 MATHS_TEST(Sine)

@@ -24,7 +24,9 @@ typedef enum trifid_type {
     TRIFID_TYPE_INT32 = 7,
     TRIFID_TYPE_UINT32 = 8,
     TRIFID_TYPE_INT64 = 9,
-    TRIFID_TYPE_UINT64 = 10
+    TRIFID_TYPE_UINT64 = 10,
+    TRIFID_TYPE_COMPLEX64 = 11, /* two float32s, the real part first */
+    TRIFID_TYPE_COMPLEX128 = 12
 } trifid_type;
 
 typedef enum trifid_byte_order {
@@ -48,20 +50,23 @@ typedef struct trifid_view {
 TRIFID_API void trifid_view_init(trifid_view *view, size_t size, const void *data, trifid_type type, int rank,
                                  const int64_t *shape);
 
-/* An array on a device. A NULL device means the host's memory. Copies convert any type to float32 or float64, and
- * refuse any other change of type. */
+/* An array on a device. A NULL device means the host's memory. Uploads and downloads convert to a real or complex
+ * type that has room for every part, and refuse any other change of type; trifid_array_convert makes those. */
 typedef struct trifid_array trifid_array;
 
 /* Filled with zeros. */
 TRIFID_API trifid_status trifid_array_create(trifid_device *device, trifid_type type, int rank, const int64_t *shape,
                                              trifid_array **array, trifid_error *error);
+/* Its elements are not set. That is faster, and lets the check device find reads of those that nothing wrote. */
+TRIFID_API trifid_status trifid_array_create_unset(trifid_device *device, trifid_type type, int rank,
+                                                   const int64_t *shape, trifid_array **array, trifid_error *error);
 /* TRIFID_TYPE_AUTO keeps the view's type. */
 TRIFID_API trifid_status trifid_array_from_view(trifid_device *device, const trifid_view *view, trifid_type type,
                                                 trifid_array **array, trifid_error *error);
 /* The view must have the array's shape. */
 TRIFID_API trifid_status trifid_array_upload(trifid_array *array, const trifid_view *from, trifid_error *error);
 TRIFID_API trifid_status trifid_array_download(const trifid_array *array, const trifid_view *to, trifid_error *error);
-/* Its type and shape. `data` is NULL unless the array is in the host's memory, or on the "cpu" device. */
+/* Its type, shape and strides. `data` is NULL unless the array is in the host's memory, or on the "cpu" device. */
 TRIFID_API const trifid_view *trifid_array_view(const trifid_array *array);
 TRIFID_API void trifid_array_destroy(trifid_array *array);
 

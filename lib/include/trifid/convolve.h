@@ -105,7 +105,7 @@ TRIFID_API trifid_status trifid_convolve_fits(trifid_device *device, trifid_fits
                                               const trifid_convolve_output *output, trifid_report **report,
                                               trifid_error *error);
 
-/* Runs on each named device, or on all of them if none is named. A row's difference is in units of
+/* Runs on each named device, or on all but "check" if none is named. A row's difference is in units of
  * sum(|K| |I|) / |W|, and infinite if the blanks differ. Its index counts pixels in C's order. */
 TRIFID_API trifid_status trifid_convolve_compare(const char *const *devices, size_t device_count,
                                                  const trifid_view *image, const trifid_view *kernel,

@@ -38,7 +38,9 @@ typedef enum trifid_status {
     TRIFID_ERROR_DEVICE = 6,    /* the device failed, or cannot do this */
     TRIFID_ERROR_MEMORY = 7,
     TRIFID_ERROR_CANCELLED = 8,
-    TRIFID_ERROR_INTERNAL = 9 /* a fault in Trifid */
+    TRIFID_ERROR_INTERNAL = 9, /* a fault in Trifid */
+    TRIFID_ERROR_SOURCE = 10,  /* a kernel or formula that does not compile */
+    TRIFID_ERROR_KERNEL = 11   /* a fault that the check device found, or a launch past a GPU's limits */
 } trifid_status;
 
 enum { TRIFID_MESSAGE_SIZE = 1024, TRIFID_MAX_CAUSES = 4, TRIFID_MAX_WARNINGS = 8 };

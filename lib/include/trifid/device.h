@@ -16,7 +16,7 @@ typedef enum trifid_device_kind {
 
 typedef struct trifid_device_info {
     const char *id;      /* what to pass to trifid_device_open: "cpu", "cuda:0", "opencl:1" */
-    const char *backend; /* "cpu", "cuda" or "opencl" */
+    const char *backend; /* "cpu", "cuda", "opencl" or "check" */
     const char *name;
     const char *details; /* driver, instruction set or compute capability */
     trifid_device_kind kind;
@@ -42,11 +42,44 @@ TRIFID_API const trifid_backend_info *trifid_device_list_backend(const trifid_de
 /* An open device. Threads may share one; their work on it then takes turns. */
 typedef struct trifid_device trifid_device;
 
-/* `name` is, in any letter case, "auto", "cpu", "gpu", "cuda[:N]", "opencl[:N]" or part of a device's name. NULL or
- * "" means the TRIFID_DEVICE environment variable, or else "auto". An absent device is an error, never a fallback. */
+/* `name` is, in any letter case, "auto", "cpu", "gpu", "cuda[:N]", "opencl[:N]", "check", "check:nan" or part of a
+ * device's name. NULL or "" means the TRIFID_DEVICE environment variable, or else "auto". An absent device is an error,
+ * never a fallback. */
 TRIFID_API trifid_status trifid_device_open(const char *name, trifid_device **device, trifid_error *error);
 TRIFID_API void trifid_device_destroy(trifid_device *device);
 TRIFID_API const trifid_device_info *trifid_device_describe(const trifid_device *device);
+
+/* Returns once all the work given to the device is done, with the error of any that failed. */
+TRIFID_API trifid_status trifid_device_wait(trifid_device *device, trifid_error *error);
+
+typedef struct trifid_pair_options {
+    size_t size;
+    double tolerance;   /* for a trifid_step's difference; 0 means 1e-4 in float32 and 1e-10 in float64 */
+    const char *folder; /* new or empty; it receives both devices' outputs of every step as .npy files */
+} trifid_pair_options;
+
+TRIFID_API void trifid_pair_options_init(trifid_pair_options *options, size_t size);
+
+/* Opens two devices as one, to find where they part. Every kernel and FFT of any work given to it runs on both, from
+ * the same input. Its results are the reference's, and its times mean nothing. */
+TRIFID_API trifid_status trifid_device_open_pair(const char *reference, const char *other,
+                                                 const trifid_pair_options *options, trifid_device **device,
+                                                 trifid_error *error);
+
+/* One output of one step, at its first number that differs by more than the tolerance, or else at the worst. */
+typedef struct trifid_step {
+    size_t number;      /* of the kernel or FFT, from 1 */
+    const char *kernel; /* its name, or "forward_fft" or "inverse_fft" */
+    const char *argument;
+    size_t index, extent;        /* in elements */
+    size_t member, member_count; /* of a struct, or the parts of a complex number */
+    double value, reference;
+    double difference; /* over the greatest magnitude nearby; integers must be equal */
+    int agrees;
+} trifid_step;
+
+/* For a pair, in the order run. NULL when index is past the end. */
+TRIFID_API const trifid_step *trifid_device_step(const trifid_device *device, size_t index);
 
 /* The same computation on several devices, each set against the first. */
 typedef struct trifid_comparison trifid_comparison;

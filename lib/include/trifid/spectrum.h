@@ -88,7 +88,7 @@ TRIFID_API trifid_status trifid_spectrum_save(const trifid_spectrum *spectrum, c
 /* Checks, before long work, that trifid_spectrum_save would accept this path and format. */
 TRIFID_API trifid_status trifid_spectrum_check_output(const char *path, const char *format, trifid_error *error);
 
-/* Runs on each named device, or on all of them if none is named. A difference past the tolerance is reported in its
+/* Runs on each named device, or on all but "check" if none is named. A difference past the tolerance is reported in its
  * row, and is not an error. A row's index is condition * point_count + point. `reference`, unless it is NULL,
  * receives the first device's spectrum. */
 TRIFID_API trifid_status trifid_spectrum_compare(const char *const *devices, size_t device_count,

@@ -5,8 +5,11 @@
 #include <trifid/array.h>
 #include <trifid/convolve.h>
 #include <trifid/core.h>
+#include <trifid/cosmology.h>
 #include <trifid/device.h>
+#include <trifid/kernel.h>
 #include <trifid/lines.h>
+#include <trifid/operations.h>
 #include <trifid/spectrum.h>
 
 #endif

@@ -1,4 +1,5 @@
 // A thin C++17 wrapper over the C API: handles that free themselves, and exceptions for errors.
+// <trifid/arrays.hpp> adds work on arrays, and users' kernels.
 #ifndef TRIFID_TRIFID_HPP
 #define TRIFID_TRIFID_HPP
 
@@ -78,11 +79,22 @@ public:
     }
 };
 
+struct PairOptions : trifid_pair_options {
+    PairOptions() : trifid_pair_options() { trifid_pair_options_init(this, sizeof(trifid_pair_options)); }
+};
+
 class Device : public Handle<trifid_device, trifid_device_destroy> {
 public:
     /// Leaves the choice to the call that it is passed to.
     Device() = default;
     explicit Device(const std::string &name) { create(trifid_device_open, name.c_str()); }
+    /// Two as one, to find where they part.
+    Device(const std::string &reference, const std::string &other, const PairOptions &options = PairOptions())
+    {
+        create(trifid_device_open_pair, reference.c_str(), other.c_str(), &options);
+    }
+    [[nodiscard]] std::vector<trifid_step> steps() const { return collect(trifid_device_step, get()); }
+    void wait() const { call(trifid_device_wait, get()); }
     /// Null unless it was opened by name.
     [[nodiscard]] const trifid_device_info *info() const { return trifid_device_describe(get()); }
 };

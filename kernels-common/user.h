@@ -1,0 +1,17 @@
+/* What every user's kernel starts from: the dialect, its functions, dual numbers, and C's own maths. */
+#ifndef TF_USER_H
+#define TF_USER_H
+
+#if !defined(__OPENCL_VERSION__) && !defined(__CUDACC_RTC__)
+#include <math.h>
+#include <stdio.h>
+#endif
+
+#include "dual.h"
+
+/* An element of a complex array. */
+typedef struct {
+    real re, im;
+} tf_complex;
+
+#endif
