@@ -29,7 +29,7 @@ private:
 enum class DeviceKind { cpu, gpu, other };
 
 struct DeviceInfo {
-    std::string id; ///< unless it is the backend's name and the device's number
+    std::string id; ///< if the dispatcher is not to number it
     std::string name;
     std::string details; ///< driver, instruction set or compute capability
     DeviceKind kind = DeviceKind::other;

@@ -62,7 +62,6 @@ Survey survey()
 {
     static const std::string name = processor_name();
     DeviceInfo info;
-    info.id = "cpu";
     info.name = name;
     info.kind = DeviceKind::cpu;
     info.compute_units = omp_get_max_threads();

@@ -79,7 +79,11 @@ BackendSurvey survey(const Backend &backend)
     BackendSurvey result{backend.name, {}, found.absence};
     for (const DeviceInfo &info : found.devices) {
         const int index = static_cast<int>(result.devices.size());
-        result.devices.push_back({backend, index, !info.id.empty() ? info.id : text(result.name, ":", index), info});
+        result.devices.push_back({backend, index,
+                                  !info.id.empty()       ? info.id
+                                  : result.name == "cpu" ? result.name
+                                                         : text(result.name, ":", index),
+                                  info});
     }
     return result;
 }

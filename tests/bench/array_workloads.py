@@ -28,7 +28,7 @@ def best(work: Callable[[], object], runs: int = 5) -> float:
 
 def values(rows: int, dtype: str) -> np.ndarray:
     """The same as arrays_bench makes."""
-    first = (np.arange(WIDTH) * 2654435761 % 8191 + 1) / 4096
+    first = ((np.arange(WIDTH) * 2654435761 + 5000) % 8191 + 1) / 4096
     return np.tile(np.stack([first, 2 * first]).astype(dtype), (rows // 2, 1))
 
 

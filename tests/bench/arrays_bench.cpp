@@ -26,7 +26,7 @@ constexpr std::int64_t width = 8192;
 /// What every row holds, times a factor that is exact.
 double element(std::int64_t row, std::int64_t column)
 {
-    return static_cast<double>(column * 2654435761 % 8191 + 1) / 4096 * static_cast<double>(1 + row % 2);
+    return static_cast<double>((column * 2654435761 + 5000) % 8191 + 1) / 4096 * static_cast<double>(1 + row % 2);
 }
 
 double time_of(const std::function<void()> &work)
@@ -123,7 +123,8 @@ int run(const bench::Settings &settings)
     std::vector<double> pattern(2 * width);
     for (std::int64_t at = 0; at < 2 * width; at++) pattern[at] = element(at / width, at % width);
     const Array x = repeat(Array(View(pattern.data(), {2, width}), device, type), {}, {rows / 2, 1});
-    const Array y = statistic < 0 ? convert(x) : slice(x, 0, 0, 1), out = convert(y);
+    const Array y = statistic < 0 ? convert(x) : slice(x, 0, 0, 1),
+                out = convert(y, quantity >= 0 ? TRIFID_TYPE_FLOAT64 : type);
     const Array *into = settings.at("fresh") == "1" ? nullptr : &out;
     const Formula formula("a*x + exp(y)", work == "slope" ? "y" : nullptr);
     const auto compute = [&] {

@@ -33,13 +33,16 @@ template <class Body> cufftResult with_plan(cufftHandle handle, Body body)
     return result;
 }
 
-/// Radix 2, in the data's own precision so that its rounding is like cuFFT's.
+/// Radix 2 down to an odd length, in the data's own precision so that its rounding is like cuFFT's.
 template <class Real>
 void transform(const std::complex<Real> *from, std::size_t stride, std::complex<Real> *to, std::size_t length,
                const std::complex<Real> *turns)
 {
-    if (length == 1) {
-        *to = *from;
+    if (length % 2 == 1) {
+        for (std::size_t k = 0; k < length; k++) {
+            to[k] = from[0];
+            for (std::size_t j = 1; j < length; j++) to[k] += from[j * stride] * turns[j * k % length * stride];
+        }
         return;
     }
     const std::size_t half = length / 2;
@@ -82,7 +85,7 @@ cufftResult cufftPlanMany(cufftHandle *handle, int rank, int *lengths, int *inpu
                           int, int, cufftType type, int batch)
 {
     if (rank != 1 || input_layout != nullptr || output_layout != nullptr) return CUFFT_NOT_SUPPORTED;
-    if (batch < 1 || lengths[0] < 1 || (lengths[0] & (lengths[0] - 1)) != 0) return CUFFT_INVALID_SIZE;
+    if (batch < 1 || lengths[0] < 1) return CUFFT_INVALID_SIZE;
     emulator::on_device([&] {
         static cufftHandle last = 0;
         plans()[ *handle = ++last] = {static_cast<std::size_t>(lengths[0]), static_cast<std::size_t>(batch), type,

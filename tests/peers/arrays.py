@@ -9,6 +9,7 @@ import sys
 
 import numpy as np
 from astropy.cosmology import LambdaCDM
+from scipy.integrate import quad
 
 library = c.CDLL(sys.argv[1])
 TYPES = "- float32 float64 int8 uint8 int16 uint16 int32 uint32 int64 uint64 complex64 complex128".split()  # noqa: SIM905
@@ -20,7 +21,9 @@ def struct(**members):
     return type("Struct", (c.Structure,), {"_fields_": list(members.items())})
 
 
-View = struct(size=c.c_size_t, data=c.c_void_p, type=c.c_int, order=c.c_int, rank=c.c_int, shape=Lengths, strides=Lengths)
+View = struct(
+    size=c.c_size_t, data=c.c_void_p, type=c.c_int, order=c.c_int, rank=c.c_int, shape=Lengths, strides=Lengths
+)
 Argument = struct(name=c.c_char_p, kind=c.c_int, array=c.c_void_p, integer=c.c_int64, real=c.c_double)
 Error = struct(code=c.c_int, causes=c.c_int, warnings=c.c_int, message=c.c_char * 1024, rest=c.c_char * (12 * 1024))
 Universe = struct(size=c.c_size_t, hubble=c.c_double, matter=c.c_double, dark=c.c_double, radiation=c.c_double)
@@ -109,19 +112,27 @@ def transforms(device):
             expect(found, transform(given, axes=axes), 1e-14, 1e-14)
 
 
+def age_in(peer, z):
+    hubble_times = quad(lambda a: peer.inv_efunc(1 / a - 1) / a, 0, 1 / (1 + z), epsabs=0, epsrel=1e-12, limit=200)[0]
+    return peer.hubble_time.value * hubble_times
+
+
 def cosmology(device):
     redshifts = np.concatenate([[-0.01, 1e-4, 1100], 10 ** random.uniform(-3, 1.5, 12)])
     methods = ["comoving_distance", "luminosity_distance", "angular_diameter_distance", "age"]
     for densities in [(0.3111, 0.6889), (0.3, 0.5), (0.4, 0.9), (1, 0), (0.3, 1.7), (2.5, -0.5), (0.05, 0)]:
-        for kelvin in (0, 2.7255):
+        # With no radiation Astropy uses elliptic integrals, which give half of Hubble's law for this one.
+        for kelvin in (0, 2.7255) if densities != (2.5, -0.5) else (2.7255,):
             peer = LambdaCDM(67.66, *densities, Tcmb0=kelvin)
             options = Universe(c.sizeof(Universe), 67.66, *densities, peer.Ogamma0 + peer.Onu0)
             universe = make("cosmology_create", c.byref(options))
             for quantity, method in enumerate(methods):
-                # Astropy's integral for the age has an absolute tolerance, which the first few years fall below.
-                z = redshifts[redshifts < 100] if method == "age" else redshifts
-                found = make("cosmology_evaluate", universe, quantity, put(device, z), None)
-                expect(found, getattr(peer, method)(z).value, 1e-8)
+                found = make("cosmology_evaluate", universe, quantity, put(device, redshifts), None)
+                # Astropy integrates an age only to 1.5e-8 of the Hubble time, so its integrand is also used directly.
+                floor = 1.5e-8 * peer.hubble_time.value if method == "age" else 0
+                expect(found, getattr(peer, method)(redshifts).value, 1e-8, floor)
+                if method == "age":
+                    expect(found, np.array([age_in(peer, z) for z in redshifts]), 1e-10)
 
 
 for device_name in sys.argv[2:]:

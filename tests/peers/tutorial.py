@@ -14,7 +14,9 @@ for language, block in re.findall(r"^```(\w+)\n(.*?)^```$", Path(sys.argv[1]).re
         Path(block.split()[1].rstrip(":")).write_text(block)
         continue
     for command, expected in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:[^$].*\n)*)", block, re.MULTILINE):
-        done = subprocess.run(["sh", "-c", command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+        done = subprocess.run(
+            ["sh", "-c", command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
+        )
         print(f"$ {command}\n{done.stdout}", end="")
         pattern = ".*".join(re.escape(part.strip()) for part in " ".join(expected.split()).split("..."))
         assert re.fullmatch(pattern, " ".join(done.stdout.split())), f"the tutorial shows:\n{expected}"

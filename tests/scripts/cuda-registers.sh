@@ -4,12 +4,14 @@
 "$NVCC" --list-gpu-code | grep -qx sm_90 || skip "this nvcc does not know sm_90"
 
 # The fused kernels are for a CPU's caches, and no GPU is given them.
-kernels=$(grep TF_LISTED kernels-common/generated/list.h | grep -vc '(fused_')
+kernels=$(grep -c TF_LISTED kernels-common/generated/list.h)
 for double in 0 1; do
     # shellcheck disable=SC2086
     "$NVCC" $CUDA_FLAGS -DTF_DOUBLE=$double -arch=sm_90 -cubin -Xptxas -v -o "$scratch/kernels.cubin" \
         "$TOP_SOURCE/backends/cuda/kernels.cu" 2>&1 | tee "$scratch/log"
-    clean=$(sed '/Function properties for .*[0-9]fused_/,+1d' "$scratch/log" |
-        grep -c ' 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads' || true)
-    [ "$clean" = "$kernels" ] || fail "only $clean of $kernels kernels keep to registers"
+    [ "$(grep -c 'Compiling entry function' "$scratch/log")" = "$kernels" ] || fail "not all $kernels kernels were compiled"
+    if sed '/Function properties for .*[0-9]fused_/,+1d' "$scratch/log" | grep 'bytes stack frame' |
+        grep -v ' 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads'; then
+        fail "a kernel does not keep to registers"
+    fi
 done

@@ -2,7 +2,7 @@
 # The conformance suite passes with each narrower instruction set, and no kernel object can leak wider code.
 . "$TOP_SOURCE/tests/scripts/common.sh"
 
-objects=$(find backends/cpu -name '*-kernels.o')
+objects=$(find backends/cpu -name '*-kernels.o' -not -name '*checked*')
 [ -n "$objects" ] || fail "no kernel objects were found"
 for object in $objects; do
     nm --defined-only --extern-only "$object" >"$scratch/symbols"
@@ -19,5 +19,5 @@ baseline | neon) narrower= ;;
 *) fail "unknown instruction set '$widest'" ;;
 esac
 for set in $narrower; do
-    TRIFID_CPU_ISA=$set TRIFID_TEST_DEVICES=cpu tests/conformance_tests --gtest_filter='*Contract*:*Faults*:*Runtime*'
+    TRIFID_CPU_ISA=$set TRIFID_TEST_DEVICES=cpu tests/conformance_tests --gtest_filter='*Contract*:*Faults*:*Runtime*:*Arrays.*:*Reductions.*:*WholeRange*'
 done
