@@ -146,10 +146,38 @@ Signature read_signature(std::span<const Token> tokens, const std::string &file,
     refuse(file, line, "the parameters of " + signature.name + " do not end; close their bracket");
 }
 
+/// Refuses `&x[i]` and `sizeof(x)` for an array x: OpenCL has no such pointer, and the check device lends only copies.
+void check_array_uses(std::span<const Token> tokens, const std::string &file)
+{
+    const auto word = [&](std::size_t at) { return at < tokens.size() ? tokens[at].text : std::string(); };
+    const auto after = [&](std::size_t at, const char *mark) {
+        while (at < tokens.size() && word(at) != mark) at++;
+        return word(at + 1);
+    };
+    std::set<std::string> arrays; // of the function so far
+    int depth = 0;
+    for (std::size_t at = 1; at < tokens.size(); at++) {
+        const std::string &now = tokens[at].text, &before = tokens[at - 1].text;
+        if (now == "TF_IN" || now == "TF_OUT" || now == "TF_INOUT" || now == "TF_LOCAL") arrays.insert(after(at, ")"));
+        if (now == "TF_SHARED") arrays.insert(after(at, ","));
+        if (now == "{") depth++;
+        if (now == "}" && --depth == 0) arrays.clear();
+        const bool follows_value =
+            is_word_letter(before[0]) || before == "]" || before == "&" || (before == ")" && word(at - 2) != "*");
+        const std::string operand = word(word(at + 1) == "(" ? at + 2 : at + 1);
+        if (((now == "&" && !follows_value) || now == "sizeof") && arrays.contains(operand))
+            refuse(file, tokens[at].line,
+                   now + " of " + operand + " does not work on every device; pass " + operand +
+                       " and an index, work on a private copy, or name the type");
+    }
+}
+
 std::string user_text(const ProgramSource &source)
 {
+    const std::vector<Token> tokens = tokens_of(source.text);
+    check_array_uses(tokens, source.signature.file);
     std::string text = source.text;
-    for (const Token &token : tokens_of(source.text)) // the dialect's own header is there already
+    for (const Token &token : tokens) // the dialect's own header is there already
         for (std::size_t at = 0; is_include(token) && at < token.text.size(); at++)
             if (token.text[at] != '\n') text[token.offset + at] = ' ';
     return line_directive(1, source.signature.file) + text + "\n";
@@ -219,7 +247,7 @@ std::string expanded(const std::string &header)
 
 std::string expanded(const ProgramSource &source)
 {
-    return expanded(source.header) + user_text(source);
+    return "#define TF_RENAMED\n" + expanded(source.header) + user_text(source);
 }
 
 std::string expanded_for_host(const ProgramSource &source)

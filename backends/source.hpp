@@ -40,8 +40,9 @@ const Signature &signature_of(Kernel kernel);
 
 /// An embedded header, with those that it includes written out in place.
 std::string expanded(const std::string &header);
-/// The same for a user's source, with #line directives that keep its own numbering.
+/// The same for a user's source, with #line directives that keep its own numbering. Its kernels' names gain a prefix.
 std::string expanded(const ProgramSource &source);
+constexpr const char *renamed_prefix = "tf_kernel_";
 /// The same with an `extern "C"` function called trifid_entry, which runs one group on the host.
 std::string expanded_for_host(const ProgramSource &source);
 

@@ -15,10 +15,13 @@
 #define TF_ENTER(group) (tf_device = ((const tf_inspection *)(group))->inspector)
 #define TF_GROUP(axis) (tf_group[axis])
 #define TF_ITEMS(item, count) \
-    for (tf_loop tf_items; tf_items.open; tf_items.open = false) \
-        for (int item = tf_device->thread; tf_is_item(item, count); item += tf_device->threads)
+    for (tf_loop tf_items({__FILE__, __LINE__}); tf_items.open; tf_items.open = false) \
+        for (int item = tf_device->thread; tf_items.has(item, count); item += tf_device->threads)
 #define TF_SHARED(type, name, count) \
+    static_assert((count) > 0, "the size of group memory is a constant"); \
     const tf_output<type> name = {{tf_share(#name, sizeof(type[count]), {__FILE__, __LINE__})}}
+#define TF_LOCAL(type) tf_output<type>
+#define TF_CONSTANT static const
 #define TF_BARRIER tf_require(tf_device->barrier({__FILE__, __LINE__}))
 #define TF_PRINTF(...) tf_printf(__VA_ARGS__)
 #define TF_FLOAT_FROM_BITS(bits) __builtin_bit_cast(float, bits)
@@ -43,20 +46,24 @@ static TF_UNSEEN void tf_require(bool sound)
 }
 
 struct tf_loop {
-    TF_UNSEEN tf_loop() { tf_device->loops++; }
+    TF_UNSEEN explicit tf_loop(tf_place at) : place(at) { tf_require(tf_device->enter(place)); }
     TF_UNSEEN ~tf_loop()
     {
+        if (is_running) tf_device->leave_early(place);
         tf_device->loops++;
         tf_device->item = tf_device->thread;
     }
-    bool open = true;
-};
 
-static TF_UNSEEN bool tf_is_item(int item, tf_index count)
-{
-    tf_device->item = item < count ? item : tf_device->thread;
-    return item < count;
-}
+    TF_UNSEEN bool has(int item, tf_index count)
+    {
+        is_running = item < count;
+        tf_device->item = is_running ? item : tf_device->thread;
+        return is_running;
+    }
+
+    tf_place place;
+    bool open = true, is_running = false;
+};
 
 static TF_UNSEEN tf_region tf_share(const char *name, tf_index bytes, tf_place place)
 {
@@ -106,7 +113,8 @@ template <class Element> struct tf_input {
         tf_require(tf_device->read(at.within(region)));
         return at.value;
     }
-    TF_UNSEEN tf_input operator+(tf_index count) const { return {{region.number, region.offset + count}}; }
+    TF_UNSEEN void operator+=(tf_index count) { region.offset += count; }
+    TF_UNSEEN void operator-=(tf_index count) { region.offset -= count; }
 
     tf_region region;
 };
@@ -166,8 +174,20 @@ template <class Element> struct tf_output : tf_input<Element> {
             return (at.value);
         }
     }
-    TF_UNSEEN tf_output operator+(tf_index count) const { return {tf_input<Element>::operator+(count)}; }
 };
+
+template <class Buffer, class = decltype(Buffer::region)>
+static TF_UNSEEN Buffer operator+(Buffer buffer, tf_index count)
+{
+    buffer += count;
+    return buffer;
+}
+
+template <class Buffer, class = decltype(Buffer::region)>
+static TF_UNSEEN Buffer operator-(Buffer buffer, tf_index count)
+{
+    return buffer + -count;
+}
 
 template <class Value> static TF_UNSEEN Value tf_plain(Value value)
 {

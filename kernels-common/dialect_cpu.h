@@ -24,6 +24,8 @@
 #define TF_GROUP(axis) (tf_group[axis])
 #define TF_ITEMS(item, count) for (int item = 0; item < (count); item++)
 #define TF_SHARED(type, name, count) type name[count]
+#define TF_LOCAL(type) type *
+#define TF_CONSTANT static const
 #define TF_BARRIER ((void)0)
 #define TF_UNROLL _Pragma("GCC unroll 32")
 #define TF_LANES (TF_VECTOR_BYTES / (int)sizeof(real))

@@ -4,7 +4,14 @@
 
 #ifdef __OPENCL_VERSION__
 
+/* A user's kernel is renamed, since it may have the name of one of the device's own functions. */
+#ifdef TF_RENAMED
+#define TF_KERNEL(name, ...) __kernel void tf_kernel_##name(__VA_ARGS__)
+#else
 #define TF_KERNEL(name, ...) __kernel void name(__VA_ARGS__)
+#endif
+#define TF_LOCAL(type) __local type *
+#define TF_CONSTANT __constant
 #define TF_FUNCTION static inline
 #define TF_COLD_FUNCTION static inline
 #define TF_IN(type) __global const type *restrict
@@ -28,11 +35,13 @@
 
 #else
 
-#ifdef __CUDACC_RTC__
-#define TF_KERNEL(name, ...) extern "C" __global__ void name(__VA_ARGS__)
+#ifdef TF_RENAMED
+#define TF_KERNEL(name, ...) extern "C" __global__ void tf_kernel_##name(__VA_ARGS__)
 #else
 #define TF_KERNEL(name, ...) __global__ void name(__VA_ARGS__)
 #endif
+#define TF_LOCAL(type) type *
+#define TF_CONSTANT static __device__ const
 #define TF_COLD_FUNCTION static inline __device__ __noinline__
 #define TF_FUNCTION static __device__ __forceinline__
 #define TF_IN(type) const type *__restrict__
@@ -87,7 +96,7 @@ typedef TF_PICK_WORD(int, tf_index) vbits;
 #define tf_finish_streams() ((void)0)
 #define tf_transpose(rows) ((void)0)
 #define tf_lane() TF_R(0.0)
-#define tf_abs(x) fabs(x)
+#define tf_abs(x) fabs((real)(x))
 #define tf_any(mask) (mask)
 #define tf_bits_of(mask) ((mask) ? 1U : 0U)
 #define tf_lanes_of(bits) ((int)((bits)&1U))

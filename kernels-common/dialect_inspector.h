@@ -35,6 +35,9 @@ public:
     virtual bool settle(const tf_access &access) = 0;
     virtual bool share(const char *name, long long bytes, tf_place place, tf_region *region) = 0;
     virtual bool barrier(tf_place place) = 0;
+    /* These two are for a TF_ITEMS loop. */
+    virtual bool enter(tf_place place) = 0;
+    virtual void leave_early(tf_place place) = 0;
     virtual void abandon() = 0;
 
     int thread = 0, threads = 0;

@@ -61,11 +61,18 @@ TF_DUAL_OF_ONE(erf, tf_erf(x), TF_R(1.12837916709551257390) * tf_exp(-x * x))
 TF_DUAL_OF_TWO(add, x + y, tf_splat(1), tf_splat(1))
 TF_DUAL_OF_TWO(subtract, x - y, tf_splat(1), tf_splat(-1))
 TF_DUAL_OF_TWO(multiply, x * y, y, x)
-TF_DUAL_OF_TWO(divide, x / y, 1 / y, -f / y)
 TF_DUAL_OF_TWO(pow, tf_pow(x, y), tf_chain(y, tf_pow(x, y - 1)), tf_chain(f, tf_log(x)))
 TF_DUAL_OF_TWO(hypot, tf_hypot(x, y), x / f, y / f)
 TF_DUAL_OF_TWO(atan2, tf_atan2(x, y), y / tf_hypot(x, y) / tf_hypot(x, y), -x / tf_hypot(x, y) / tf_hypot(x, y))
 /* clang-format on */
+
+/* In this order the slope stays right where the divisor is huge or infinite, as in the tail of Planck's function. */
+TF_FUNCTION tf_dual tf_dual_divide(tf_dual a, tf_dual b)
+{
+    const vreal f = a.value / b.value,
+                growth = tf_abs(b.value) < TF_INFINITY ? tf_chain(b.slope, 1 / b.value) : tf_splat(0);
+    return tf_dual_of(f, tf_chain(a.slope, 1 / b.value) - tf_chain(growth, f));
+}
 
 TF_FUNCTION tf_dual tf_dual_select(vmask condition, tf_dual a, tf_dual b)
 {

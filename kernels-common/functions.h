@@ -32,14 +32,8 @@ TF_FUNCTION vreal tf_cos(vreal x)
     return !tf_any(large) ? value : large ? TF_EACH_LANE(cos, x) : value;
 }
 
-TF_FUNCTION vreal tf_log10(vreal x)
-{
-    return tf_log(x) / TF_LN10;
-}
-
 TF_FOR_REAL_TOO(tf_exp)
 TF_FOR_REAL_TOO(tf_log)
-TF_FOR_REAL_TOO(tf_log10)
 TF_FOR_REAL_TOO(tf_log1p)
 TF_FOR_REAL_TOO(tf_sin)
 TF_FOR_REAL_TOO(tf_cos)
@@ -62,6 +56,7 @@ TF_FOR_REALS_TOO(tf_maximum)
     TF_FOR_REALS_TOO(tf_##name)
 
 TF_NATIVE(expm1)
+TF_NATIVE(log10)
 TF_NATIVE(tan)
 TF_NATIVE(asin)
 TF_NATIVE(acos)

@@ -121,7 +121,7 @@ TF_FUNCTION vreal tf_log(vreal x)
     for (int k = TF_PICK(4, 10); k > 0; k--) series = (series + TF_R(2.0) / (real)(2 * k + 1)) * square;
     const vreal value = n * TF_LN2_HIGH + (f - (s * (f - series) - n * TF_LN2_LOW));
     const vreal outside = x == 0 ? tf_splat(-TF_INFINITY) : x < 0 ? tf_splat(TF_NAN) : x;
-    return (x > 0) & (x < TF_INFINITY) ? value : outside;
+    return ((x > 0) & (x < TF_INFINITY)) ? value : outside;
 }
 
 /* ln(1 + x), with no cancellation near zero. */

@@ -1,5 +1,6 @@
 // Puts the faults that an Inspector finds into words.
 #include <algorithm>
+#include <utility>
 
 #include "backends/check/inspector.hpp"
 
@@ -30,19 +31,22 @@ std::string Inspector::describe(const tf_access &access, const char *verb) const
            std::to_string(access.index) + "] (extent " + std::to_string(region.memory->size() / access.bytes) + ")";
 }
 
-/// An earlier read of what nothing wrote explains a stray index or a NaN, and is then reported in its place.
-bool Inspector::fail(const std::string &message, bool may_be_a_symptom)
+/// Only a race can explain an earlier read of what nothing wrote. Anything else may follow from that, and gives way to
+/// it.
+bool Inspector::fail(const std::string &message, bool is_race)
 {
     fault_ = std::make_exception_ptr(
-        BackendError(BackendError::Kind::fault, may_be_a_symptom && !suspicion_.empty() ? suspicion_ : message));
+        BackendError(BackendError::Kind::fault, is_race || suspicion_.empty() ? message : suspicion_));
     return false;
 }
 
 bool Inspector::fail_bounds(const tf_access &access, const char *verb)
 {
+    // A stray index may itself be an element that this statement has just read.
+    for (const Loan &loan : std::exchange(loans_[thread], {}))
+        if (loan.access->contents == TF_HOLDS_LONG && loan.access != &access && !conclude(loan)) return false;
     return fail(heading(access.place) + "out of bounds: " + describe(access, verb) +
-                    "; test the index first, or give the kernel a longer array",
-                true);
+                "; test the index first, or give the kernel a longer array");
 }
 
 bool Inspector::suspect_unwritten(const tf_access &access)
@@ -53,7 +57,7 @@ bool Inspector::suspect_unwritten(const tf_access &access)
                      ", which nothing has written; write it first";
         suspects_shared_ = region.line != 0;
     }
-    return region.may_change || fail(suspicion_);
+    return !region.may_change && fail(suspicion_);
 }
 
 bool Inspector::fail_race(const tf_access &access, const char *verb, const Touch &earlier, const char *earlier_verb)
@@ -72,8 +76,9 @@ bool Inspector::fail_race(const tf_access &access, const char *verb, const Touch
     const char *file = files_[earlier.file];
     const std::string where = std::string_view(file) == access.place.file ? "line " : std::string(file) + ":";
     return fail(heading(access.place) + kind + ": " + describe(access, verb) + ", which " +
-                actor(earlier.item, earlier.loops, group) + " " + earlier_verb + " at " + where +
-                std::to_string(earlier.line) + "; " + remedy);
+                    actor(earlier.item, earlier.loops, group) + " " + earlier_verb + " at " + where +
+                    std::to_string(earlier.line) + "; " + remedy,
+                true);
 }
 
 } // namespace trifid::check

@@ -59,6 +59,7 @@ void Inspector::run_group(cpu::RunGroup kernel, const void *const *arguments)
     const std::int64_t at = std::ssize(group_epochs_), width = launch_.groups[0], height = launch_.groups[1];
     const tf_inspection inspection = {{at % width, at / width % height, at / width / height}, this};
     group_epochs_.push_back(++epoch_);
+    has_lost_thread_ = false;
     for (CheckedMemory &memory : shared_) memory.clear();
     const std::function<void(int)> body = [&](int number) {
         become(number);
@@ -66,9 +67,9 @@ void Inspector::run_group(cpu::RunGroup kernel, const void *const *arguments)
     };
     fibres_.start(threads, body);
     for (;; fibres_.resume([this](int number) { become(number); })) {
-        if (!fault_) check_barrier();
+        if (!fault_ && !has_lost_thread_) check_barrier();
         if (!fault_ && suspects_shared_) fail(suspicion_);
-        if (fault_ || fibres_.paused().empty()) return;
+        if (fault_ || has_lost_thread_ || fibres_.paused().empty()) return;
         epoch_++;
     }
 }
@@ -77,6 +78,31 @@ void Inspector::become(int number)
 {
     thread = item = number;
     loops = 0;
+}
+
+void Inspector::abandon()
+{
+    has_lost_thread_ = true;
+    for (std::vector<Loan> &loans : loans_) loans.clear();
+    fibres_.abandon(fault_ != nullptr);
+}
+
+bool Inspector::enter(tf_place place)
+{
+    return loops++ % 2 == 0 || guarded([&] {
+               return fail(heading(place) + "nested loops: this TF_ITEMS is inside another, so a GPU would run only "
+                                            "some of its items; make it a plain for loop");
+           });
+}
+
+void Inspector::leave_early(tf_place place)
+{
+    guarded([&] {
+        const Touch exit = touch_at(place);
+        if (early_exit_.epoch != epoch_ || early_exit_.loops != exit.loops || exit.item < early_exit_.item)
+            early_exit_ = exit;
+        return true;
+    });
 }
 
 /// No exception may leave a fibre.
@@ -114,10 +140,7 @@ bool Inspector::read(const tf_access &access)
 {
     return guarded([&] {
         if (!is_inside(access)) return fail_bounds(access, "reads");
-        if (is_written(access))
-            std::memcpy(access.value, address_of(access), access.bytes);
-        else
-            std::memset(access.value, 0, access.bytes);
+        std::memcpy(access.value, address_of(access), access.bytes);
         return note_read(access, "reads") && (is_written(access) || suspect_unwritten(access));
     });
 }
@@ -130,13 +153,10 @@ bool Inspector::write(const tf_access &access)
 bool Inspector::lend(const tf_access &access)
 {
     return guarded([&] {
-        const bool is_poison = !is_inside(access) || !is_written(access);
-        if (is_poison) {
-            poison(access, poisons_++);
-        } else {
-            std::memcpy(access.value, address_of(access), access.bytes);
-            std::memcpy(access.before, access.value, access.bytes);
-        }
+        poison(access, poisons_++);
+        const bool is_poison = !is_inside(access) || !regions_[access.region].memory->copy_written(
+                                                         offset_of(access), access.bytes, access.value);
+        std::memcpy(access.before, access.value, access.bytes);
         loans_[thread].push_back({&access, is_poison, false});
         return true;
     });
@@ -149,21 +169,29 @@ bool Inspector::settle(const tf_access &access)
         const auto place = std::ranges::find(loans, &access, &Loan::access);
         const Loan loan = *place;
         loans.erase(place);
-        if (loan.was_stored) return true;
-        if (!is_inside(access)) return fail_bounds(access, "reads");
-        // An element that kept its value was either read, or written with the same.
-        return note_read(access, loan.is_poison ? "reads" : "uses") && (!loan.is_poison || suspect_unwritten(access));
+        return conclude(loan);
     });
+}
+
+/// An element that kept its value was either read, or written with the same.
+bool Inspector::conclude(const Loan &loan)
+{
+    const tf_access &access = *loan.access;
+    if (loan.was_stored) return true;
+    if (!is_inside(access)) return fail_bounds(access, "reads");
+    return note_read(access, loan.is_poison ? "reads" : "uses") && (!loan.is_poison || suspect_unwritten(access));
 }
 
 bool Inspector::store_if_changed(Loan &loan)
 {
     const tf_access &access = *loan.access;
     if (std::memcmp(access.value, access.before, access.bytes) == 0) return true;
-    if (loan.is_poison && is_inside(access) && derives_from_poison(access) && !suspect_unwritten(access)) return false;
-    std::memcpy(access.before, access.value, access.bytes);
+    if (is_inside(access) && !is_written(access) && derives_from_poison(access))
+        return note_read(access, "reads") && suspect_unwritten(access);
     loan.was_stored = true;
-    return store(access);
+    const bool is_sound = store(access);
+    std::memcpy(access.before, access.value, access.bytes);
+    return is_sound;
 }
 
 bool Inspector::races_with(const Touch &earlier) const
@@ -207,12 +235,20 @@ bool Inspector::store(const tf_access &access)
             if (races_with(reading)) return fail_race(access, "writes", reading, "uses");
         history.write = touch;
     }
+    if (early_exit_.epoch == epoch_ && early_exit_.loops == touch.loops && early_exit_.item < touch.item)
+        return fail(heading(access.place) + "early exit: " + describe(access, "writes") +
+                    ", which a CPU would skip, since item " + std::to_string(early_exit_.item) +
+                    " leaves the loop of line " + std::to_string(early_exit_.line) +
+                    "; use continue, not break or return");
     if (stops_at_nan_ && holds_nan(access))
         return fail(heading(access.place) + "NaN: " + describe(access, "writes NaN to") +
-                        "; look at what that line reads, or use the device check to let NaN pass",
-                    true);
+                    "; look at what that line reads, or use the device check to let NaN pass");
     std::memcpy(address_of(access), access.value, access.bytes);
-    memory.mark_written(offset_of(access), access.bytes);
+    const int part = access.contents == TF_HOLDS_FLOATS ? 4 : access.contents == TF_HOLDS_DOUBLES ? 8 : access.bytes;
+    for (int at = 0; at < access.bytes; at += part) // a complex number's parts are written one at a time
+        if (access.before == nullptr ||
+            std::memcmp(static_cast<char *>(access.value) + at, static_cast<char *>(access.before) + at, part) != 0)
+            memory.mark_written(offset_of(access) + at, part);
     return true;
 }
 

@@ -26,7 +26,9 @@ public:
     bool settle(const tf_access &access) override;
     bool share(const char *name, long long bytes, tf_place place, tf_region *region) override;
     bool barrier(tf_place place) override;
-    void abandon() override { fibres_.abandon(); }
+    bool enter(tf_place place) override;
+    void leave_early(tf_place place) override;
+    void abandon() override;
 
 private:
     struct Region {
@@ -50,12 +52,13 @@ private:
     bool note_read(const tf_access &access, const char *verb);
     bool store_if_changed(Loan &loan);
     bool store(const tf_access &access);
+    bool conclude(const Loan &loan);
     [[nodiscard]] bool races_with(const Touch &earlier) const;
     Touch touch_at(tf_place place);
     template <class Step> bool guarded(Step step);
 
-    // Each records a fault, and returns false.
-    bool fail(const std::string &message, bool may_be_a_symptom = false);
+    // Each records a fault or a suspicion, and returns false.
+    bool fail(const std::string &message, bool is_race = false);
     bool fail_bounds(const tf_access &access, const char *verb);
     bool fail_race(const tf_access &access, const char *verb, const Touch &earlier, const char *earlier_verb);
     bool suspect_unwritten(const tf_access &access);
@@ -77,8 +80,10 @@ private:
     std::uint32_t epoch_ = 0;
     unsigned poisons_ = 0;
     std::exception_ptr fault_;
-    std::string suspicion_; ///< a read of what nothing wrote, held back in case it proves to be a race
-    bool suspects_shared_ = false;
+    /// A read of what nothing wrote. Its thread stops, and the others go on in case it proves to be a race.
+    std::string suspicion_;
+    bool suspects_shared_ = false, has_lost_thread_ = false;
+    Touch early_exit_{}; ///< the first item to leave its loop by break or return
 };
 
 } // namespace trifid::check

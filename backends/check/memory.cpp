@@ -35,6 +35,17 @@ std::size_t CheckedMemory::first_unwritten(std::size_t offset, std::size_t bytes
     return found != nullptr ? static_cast<std::size_t>(found - written_.get()) : offset + bytes;
 }
 
+bool CheckedMemory::copy_written(std::size_t offset, std::size_t bytes, void *to) const
+{
+    bool any = false;
+    for (std::size_t at = 0; at < bytes; at++) {
+        if (written_.get()[offset + at] == std::byte{0}) continue;
+        static_cast<std::byte *>(to)[at] = data()[offset + at];
+        any = true;
+    }
+    return any;
+}
+
 std::span<History> CheckedMemory::histories(std::size_t offset, std::size_t bytes)
 {
     if (bytes != grain_ && std::gcd(grain_, bytes) != grain_) {

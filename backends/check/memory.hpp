@@ -33,6 +33,8 @@ public:
     void mark_written(std::size_t offset, std::size_t bytes) { std::memset(written_.get() + offset, 1, bytes); }
     /// The offset of the first of these bytes that nothing wrote, or of their end.
     [[nodiscard]] std::size_t first_unwritten(std::size_t offset, std::size_t bytes) const;
+    /// Copies only the bytes that have been written, and returns whether there were any.
+    bool copy_written(std::size_t offset, std::size_t bytes, void *to) const;
     /// As if it were new, and so quicker than forget_histories for a small block.
     void clear();
 

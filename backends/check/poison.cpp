@@ -27,7 +27,8 @@ template <class Bits> bool has_quieted_word(const tf_access &access)
 {
     for (int at = 0; at < access.bytes; at += sizeof(Bits)) {
         const Bits change = word_at<Bits>(access.value, at) ^ word_at<Bits>(access.before, at);
-        if (change != 0 && (change & ~volatile_bits<Bits>) == 0) return true;
+        const bool was_poison = (word_at<Bits>(access.before, at) & ~Bits{serial_bits}) == pattern<Bits>;
+        if (was_poison && change != 0 && (change & ~volatile_bits<Bits>) == 0) return true;
     }
     return false;
 }
@@ -51,14 +52,13 @@ void poison(const tf_access &access, unsigned serial)
         access.contents == TF_HOLDS_FLOATS ? narrow << 32 | narrow : pattern<std::uint64_t> | (serial & serial_bits);
     for (int at = 0; at < access.bytes; at++)
         static_cast<char *>(access.value)[at] = reinterpret_cast<const char *>(&word)[at % 8];
-    std::memcpy(access.before, access.value, static_cast<std::size_t>(access.bytes));
 }
 
 bool derives_from_poison(const tf_access &access)
 {
     if (access.contents == TF_HOLDS_FLOATS) return has_quieted_word<std::uint32_t>(access);
     if (access.contents == TF_HOLDS_DOUBLES) return has_quieted_word<std::uint64_t>(access);
-    constexpr std::uint64_t near = 1 << 24;
+    constexpr std::uint64_t near = std::uint64_t{1} << 36; // a random value is this near once in 2^27
     return access.contents == TF_HOLDS_LONG &&
            word_at<std::uint64_t>(access.value, 0) - word_at<std::uint64_t>(access.before, 0) + near < 2 * near;
 }

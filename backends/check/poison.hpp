@@ -5,7 +5,7 @@
 
 namespace trifid::check {
 
-/// Fills `value` and `before` with a pattern that differs from those with neighbouring serial numbers.
+/// Fills `value` with a pattern that differs from those with neighbouring serial numbers.
 void poison(const tf_access &access, unsigned serial);
 
 /// Whether `value` was evidently computed from the pattern in `before`, as by `+=`.

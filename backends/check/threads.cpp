@@ -94,9 +94,10 @@ void Threads::pause()
     swapcontext(&running_->context, &scheduler_);
 }
 
-void Threads::abandon()
+void Threads::abandon(bool all)
 {
-    abandoned_ = true;
+    abandoned_ = all;
+    has_paused_ = false;
     setcontext(&scheduler_);
 }
 

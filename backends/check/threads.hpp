@@ -23,8 +23,8 @@ public:
 
     /// For a running thread.
     void pause();
-    /// For a running thread. It never continues, and nor does any other.
-    void abandon();
+    /// For a running thread. It never continues and, given `all`, nor does any other.
+    void abandon(bool all);
 
 private:
     struct Fibre;

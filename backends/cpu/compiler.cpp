@@ -128,7 +128,7 @@ HostProgram::HostProgram(const Signature &kernel, const std::string &text, std::
 {
     flags.insert(flags.end(), {"-std=c++17", "-shared", "-fPIC", "-pipe", "-fvisibility=hidden", "-fno-exceptions",
                                "-fno-math-errno", "-Wno-narrowing", "-Wno-psabi", "-Wno-format", "-Werror=return-type",
-                               "-Wl,-z,defs"});
+                               "-Werror=vla", "-Werror=frame-larger-than=524288", "-Wl,-z,defs"});
     utsname system{};
     uname(&system);
     std::string key = system.machine + (" " + variable("TRIFID_CXX", "c++"));

@@ -21,8 +21,21 @@ struct Nvrtc {
     decltype(&nvrtcGetProgramLogSize) log_size = nullptr, cubin_size = nullptr, ptx_size = nullptr;
     decltype(&nvrtcGetProgramLog) log = nullptr, cubin = nullptr, ptx = nullptr;
     decltype(&nvrtcGetNumSupportedArchs) count_architectures = nullptr, list_architectures = nullptr;
+    decltype(&nvrtcVersion) version = nullptr;
     std::string absence;
 };
+
+/// NVRTC opens this by its bare name, and so misses the copy beside it unless the loader has that folder.
+void open_builtins(const Nvrtc &library)
+{
+    Dl_info place{};
+    int major = 0, minor = 0;
+    if (dladdr(reinterpret_cast<void *>(library.version), &place) == 0 ||
+        library.version(&major, &minor) != NVRTC_SUCCESS)
+        return;
+    const std::string name = "libnvrtc-builtins.so." + std::to_string(major) + "." + std::to_string(minor);
+    dlopen(std::filesystem::path(place.dli_fname).replace_filename(name).c_str(), RTLD_NOW);
+}
 
 const Nvrtc &nvrtc()
 {
@@ -32,14 +45,15 @@ const Nvrtc &nvrtc()
             "libnvrtc.so." + (CUDA_VERSION < 12000 ? "11.2" : std::to_string(CUDA_VERSION / 1000));
         it.absence =
             open_library("TRIFID_NVRTC", {soname, TRIFID_CUDA_LIBDIR "/" + soname, "libnvrtc.so.12"}, [&](void *from) {
-                return find(from, "nvrtcCreateProgram", it.create) && find(from, "nvrtcCompileProgram", it.compile) &&
-                       find(from, "nvrtcDestroyProgram", it.destroy) &&
+                return find(from, "nvrtcVersion", it.version) && find(from, "nvrtcCreateProgram", it.create) &&
+                       find(from, "nvrtcCompileProgram", it.compile) && find(from, "nvrtcDestroyProgram", it.destroy) &&
                        find(from, "nvrtcGetProgramLogSize", it.log_size) && find(from, "nvrtcGetProgramLog", it.log) &&
                        find(from, "nvrtcGetCUBINSize", it.cubin_size) && find(from, "nvrtcGetCUBIN", it.cubin) &&
                        find(from, "nvrtcGetPTXSize", it.ptx_size) && find(from, "nvrtcGetPTX", it.ptx) &&
                        find(from, "nvrtcGetNumSupportedArchs", it.count_architectures) &&
                        find(from, "nvrtcGetSupportedArchs", it.list_architectures);
             });
+        if (it.absence.empty()) open_builtins(it);
         return it;
     }();
     if (!opened.absence.empty())
@@ -128,8 +142,12 @@ std::string compile_image(const ProgramSource &source, int architecture)
     check_nvrtc(nvrtc().create(&program, expanded(source).c_str(), "kernel.cu", 0, nullptr, nullptr),
                 "nvrtcCreateProgram");
     const std::unique_ptr<nvrtcProgram, decltype(Nvrtc::destroy)> owner(&program, nvrtc().destroy);
-    if (nvrtc().compile(program, std::size(options), options) != NVRTC_SUCCESS)
-        reject_source(output_of(program, nvrtc().log_size, nvrtc().log), source.signature, "NVRTC");
+    if (const nvrtcResult status = nvrtc().compile(program, std::size(options), options); status != NVRTC_SUCCESS) {
+        const std::string log = output_of(program, nvrtc().log_size, nvrtc().log);
+        if (status == NVRTC_ERROR_COMPILATION) reject_source(log, source.signature, "NVRTC");
+        check_nvrtc(status,
+                    ("NVRTC said \"" + log.substr(0, log.find_first_of(std::string("\n\0", 2))) + "\", and").c_str());
+    }
     return nearest == architecture ? output_of(program, nvrtc().cubin_size, nvrtc().cubin)
                                    : output_of(program, nvrtc().ptx_size, nvrtc().ptx);
 }
@@ -150,7 +168,7 @@ Module::Module(const ProgramSource &source, int device, cudaStream_t stream)
         check_driver(driver().load(&module_, image.c_str()), "cuModuleLoadData");
         cached.write(image);
     }
-    CUresult status = driver().function(&function_, module_, signature.name.c_str());
+    CUresult status = driver().function(&function_, module_, (renamed_prefix + signature.name).c_str());
     if (status == CUDA_SUCCESS)
         status = driver().attribute(&most_threads_, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function_);
     if (status != CUDA_SUCCESS) driver().unload(module_);

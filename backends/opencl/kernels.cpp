@@ -69,12 +69,12 @@ Built build_program(const Context &context, const Signature &kernel, const std::
 } // namespace
 
 CompiledKernel::CompiledKernel(const Context &context, const Signature &of, const std::string &source,
-                               Precision precision)
+                               Precision precision, const std::string &prefix)
     : Program(of)
 {
     const Built program = build_program(context, of, source, precision); // the kernel keeps it alive
     cl_int status = CL_SUCCESS;
-    kernel.reset(clCreateKernel(program.get(), of.name.c_str(), &status));
+    kernel.reset(clCreateKernel(program.get(), (prefix + of.name).c_str(), &status));
     check(status, "clCreateKernel");
     check(clGetKernelWorkGroupInfo(kernel.get(), context.device, CL_KERNEL_WORK_GROUP_SIZE, sizeof largest_group,
                                    &largest_group, nullptr),

@@ -7,7 +7,8 @@ namespace trifid::opencl {
 
 struct CompiledKernel final : Program {
     /// `source` includes no other file.
-    CompiledKernel(const Context &context, const Signature &of, const std::string &source, Precision precision);
+    CompiledKernel(const Context &context, const Signature &of, const std::string &source, Precision precision,
+                   const std::string &prefix = "");
 
     Handle<cl_kernel, clReleaseKernel> kernel;
     std::size_t largest_group = 0;

@@ -76,7 +76,8 @@ public:
 
     std::unique_ptr<Program> compile(const ProgramSource &source) override
     {
-        return std::make_unique<CompiledKernel>(context_, source.signature, expanded(source), source.precision);
+        return std::make_unique<CompiledKernel>(context_, source.signature, expanded(source), source.precision,
+                                                renamed_prefix);
     }
 
     void launch(const Launch &launch) override

@@ -66,7 +66,8 @@ TF_KERNEL(array_complex, TF_IN(tf_index) table, walk_job job, TF_INOUT(unsigned 
             vreal re = a * c - b * d, im = a * d + b * c;
             if (job.operation == OP_DIVIDE) { /* the divisor is scaled, so that its square cannot overflow */
                 const vreal size = tf_maximum(tf_abs(c), tf_abs(d));
-                const vreal p = size == 0 ? tf_splat(1) : c / size, q = size == 0 ? size : d / size;
+                const vmask extreme = (size == 0) | (size == TF_INFINITY);
+                const vreal p = extreme ? tf_splat(1) : c / size, q = extreme ? tf_splat(0) : d / size;
                 re = (a * p + b * q) / (p * p + q * q) / size;
                 im = (b * p - a * q) / (p * p + q * q) / size;
             }

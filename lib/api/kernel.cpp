@@ -19,14 +19,19 @@ struct trifid_formula : Formula {
 
 namespace {
 
+trifid_type read_real(const trifid_type &type)
+{
+    if (read_type(type) != TRIFID_TYPE_AUTO && !is_real(type))
+        throw Error(TRIFID_ERROR_ARGUMENT,
+                    text("the option real cannot be ", type_name(type), "; use float32 or float64"));
+    return type;
+}
+
 std::unique_ptr<trifid_kernel> make_kernel(const trifid_device *device, const std::string &source, const char *file,
                                            const trifid_kernel_options *options)
 {
     const trifid_kernel_options wanted = read_sized_or(options, {}, TRIFID_END_OF(trifid_kernel_options, real));
-    const trifid_type real = read_type(wanted.real) != TRIFID_TYPE_AUTO ? wanted.real : TRIFID_TYPE_FLOAT32;
-    if (!is_real(real))
-        throw Error(TRIFID_ERROR_ARGUMENT,
-                    text("a kernel's real cannot be ", type_name(real), "; use float32 or float64"));
+    const trifid_type real = std::max(read_real(wanted.real), TRIFID_TYPE_FLOAT32);
     auto kernel = std::make_unique<trifid_kernel>(device_or_host(device), source,
                                                   wanted.file != nullptr && *wanted.file != '\0' ? wanted.file : file,
                                                   wanted.name != nullptr ? wanted.name : "", real);
@@ -39,9 +44,8 @@ std::unique_ptr<trifid_kernel> make_kernel(const trifid_device *device, const st
 std::vector<Value> read_arguments(const trifid_argument *arguments, std::size_t count)
 {
     std::vector<Value> values;
-    for (std::size_t at = 0; at < count; at++)
-        values.push_back(read_argument((&required(
-            arguments, "arguments"))[at])); // NOLINT(performance-inefficient-vector-operation): count is unchecked
+    values.reserve(std::min<std::size_t>(count, 128));
+    for (std::size_t at = 0; at < count; at++) values.push_back(read_argument((&required(arguments, "arguments"))[at]));
     return values;
 }
 
@@ -91,12 +95,19 @@ trifid_status trifid_kernel_launch(const trifid_kernel *kernel, int rank, const 
     });
 }
 
-trifid_status trifid_formula_create(const char *expression, const char *derivative, trifid_formula **formula,
-                                    trifid_error *error)
+void trifid_formula_options_init(trifid_formula_options *options, size_t size)
+{
+    initialise(options, size, {});
+}
+
+trifid_status trifid_formula_create(const char *expression, const trifid_formula_options *options,
+                                    trifid_formula **formula, trifid_error *error)
 {
     return create(formula, error, [&](Warnings &) {
+        const trifid_formula_options wanted = read_sized_or(options, {}, TRIFID_END_OF(trifid_formula_options, real));
         return std::make_unique<trifid_formula>(&required(expression, "expression"),
-                                                derivative != nullptr ? derivative : "");
+                                                wanted.derivative != nullptr ? wanted.derivative : "",
+                                                read_real(wanted.real));
     });
 }
 

@@ -66,17 +66,17 @@ Value api::read_argument(const trifid_argument &argument)
 
 trifid_argument trifid_array_argument(const char *name, const trifid_array *array)
 {
-    return {name, array_kind, array, 0, 0};
+    return {name, array_kind, array, 0, 0, 0};
 }
 
 trifid_argument trifid_integer_argument(const char *name, int64_t value)
 {
-    return {name, integer_kind, nullptr, value, 0};
+    return {name, integer_kind, nullptr, value, 0, 0};
 }
 
 trifid_argument trifid_real_argument(const char *name, double value)
 {
-    return {name, real_kind, nullptr, 0, value};
+    return {name, real_kind, nullptr, 0, value, 0};
 }
 
 trifid_status trifid_array_slice(const trifid_array *array, int axis, int64_t start, int64_t stop, int64_t step,

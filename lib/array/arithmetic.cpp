@@ -45,7 +45,7 @@ bool has_parts(const Value &value)
 
 Value one_part(const Value &value, int part)
 {
-    return has_parts(value) ? Value(part_of(*value.array, part)) : part == 0 ? value : Value(0.0);
+    return value.array && has_parts(value) ? Value(part_of(*value.array, part)) : part == 0 ? value : Value(0.0);
 }
 
 /// With a last axis for the two parts of a complex number. Anything else stands for both.
@@ -77,8 +77,14 @@ void combine(int operation, const Value &a, const Value &b, const Array &out)
     } else if (adds || !has_parts(b) || (operation == Op::OP_MULTIPLY && !has_parts(a))) {
         combine(operation, both_parts(a), both_parts(b), parts_of(out));
     } else {
+        // This kernel reads two parts before it writes two, which it cannot promise to do in place.
+        const auto apart = [&](const Value &value) {
+            return value.array && &value.array->memory() == &out.memory() ? converted(*value.array, value.array->type())
+                                                                          : value;
+        };
+        const Value values[] = {out, apart(a), apart(b)};
         std::vector<Operand> operands;
-        for (const Value &value : {Value(out), a, b})
+        for (const Value &value : values)
             for (const int part : {0, 1}) operands.push_back(one_part(value, part).operand(shape, real));
         Elementwise{Kernel::array_complex, precision, operation}.run(out.device(), shape, operands);
     }

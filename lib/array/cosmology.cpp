@@ -139,10 +139,11 @@ Cosmology::Cosmology(const trifid_cosmology_options &options)
                  hubble_gyr = megaparsec_km / options.hubble_km_s_mpc / gigayear_s;
     const bool began = universe.radiation > 0 || universe.matter > 0 || universe.curvature > 0;
     double first_u = -2.5; // z = -0.92; less far into the future if the expansion stops soon after
-    while (universe.least_rate_squared(std::exp(1.25 * first_u), 1) < 1e-6 && first_u < -1.0 / 32) first_u /= 2;
-    for (int pieces_per_u = 32; pieces_per_u <= 2048; pieces_per_u *= 2) {
+    while (universe.least_rate_squared(std::exp(1.25 * first_u), 1) < 1e-6) first_u /= 2;
+    for (int pieces_per_u = 32; pieces_per_u <= 8192; pieces_per_u *= 2) {
         const int today = static_cast<int>(-first_u * pieces_per_u),
                   pieces = today + static_cast<int>(std::log1p(greatest_z) * pieces_per_u) + 1;
+        if (today == 0) continue;
         const Integrals found(universe, today, pieces, 1.0 / pieces_per_u);
         bool fits = true;
         comoving_ = transverse_ = age_ = {};

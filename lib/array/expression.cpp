@@ -32,9 +32,10 @@ struct Term {
     std::optional<double> number;
     std::string name = {};
 
-    [[nodiscard]] std::string code() const
+    [[nodiscard]] std::string code(Expression &of) const
     {
         if (!number) return name;
+        of.numbers.push_back(*number);
         char digits[32];
         const std::string hex(digits,
                               std::to_chars(digits, std::end(digits), std::abs(*number), std::chars_format::hex).ptr);
@@ -63,7 +64,7 @@ public:
         if (text_.size() > most_letters)
             throw Error(TRIFID_ERROR_ARGUMENT,
                         text("the formula is longer than ", most_letters, " characters; write a kernel"));
-        read_.result = comparison().code();
+        read_.result = comparison().code(read_);
         if (peek() != '\0') refuse("an operator is expected; use +, -, *, /, ** or a comparison");
         if (read_.variables.empty()) refuse("it has no variable; name one, such as x");
     }
@@ -101,7 +102,7 @@ private:
     template <class Fold> Term binary(const char *name, const Term &a, const Term &b, Fold fold)
     {
         if (a.number && b.number) return {fold(*a.number, *b.number)};
-        return step(text("tf_dual_", name, "(", a.code(), ", ", b.code(), ")"));
+        return step(text("tf_dual_", name, "(", a.code(read_), ", ", b.code(read_), ")"));
     }
 
     Term comparison()
@@ -110,7 +111,7 @@ private:
         for (const char *symbol : {"<=", ">=", "==", "!=", "<", ">"}) {
             if (!take(symbol)) continue;
             const Term right = sum();
-            return step(text("tf_dual_constant(", left.code(), ".value ", symbol, " ", right.code(),
+            return step(text("tf_dual_constant(", left.code(read_), ".value ", symbol, " ", right.code(read_),
                              ".value ? tf_splat(1) : tf_splat(0))"));
         }
         return left;
@@ -214,7 +215,7 @@ private:
             refuse(text("there is no function ", name, "; use one of:", known));
         }
         std::vector<std::string> arguments;
-        do arguments.push_back(comparison().code());
+        do arguments.push_back(comparison().code(read_));
         while (take(","));
         if (!take(")")) refuse("a ), a comma or an operator is expected; close the bracket");
         if (arguments.size() != function->arguments) {

@@ -8,6 +8,7 @@ namespace trifid {
 
 struct Expression {
     std::vector<std::string> variables; ///< in the order first used
+    std::vector<double> numbers;        ///< that the steps hold
     std::string steps;                  ///< statements that use the tf_dual v0, v1... No text of the user's is in them.
     std::string result;                 ///< a tf_dual
 };

@@ -1,6 +1,9 @@
 // A one-line formula, or its derivative, as one fused kernel that is compiled for each device at its first use.
 #include "array/formula.hpp"
 
+#include <cfloat>
+#include <cmath>
+
 #include "runtime/text.hpp"
 
 namespace trifid {
@@ -26,8 +29,8 @@ std::string kernel_source(const Expression &expression, const std::string &varia
 
 } // namespace
 
-Formula::Formula(const std::string &formula, const std::string &variable)
-    : title_(text("the formula '", printable(formula), "'")), expression_(read_expression(formula)),
+Formula::Formula(const std::string &formula, const std::string &variable, trifid_type real)
+    : real_(real), title_(text("the formula '", printable(formula), "'")), expression_(read_expression(formula)),
       source_(kernel_source(expression_, variable))
 {
     if (!variable.empty() && std::ranges::find(variables(), variable) == variables().end())
@@ -46,18 +49,36 @@ const Program &Formula::program_for(const std::shared_ptr<Device> &device, Preci
         .program();
 }
 
-Array Formula::evaluate(std::span<const Value> given, const Array *into)
+trifid_type Formula::type_for(std::span<const Value> values) const
 {
-    const std::vector<Value> values = in_order(given, variables(), title_);
-    trifid_type type = TRIFID_TYPE_FLOAT32;
+    trifid_type type = std::max(real_, TRIFID_TYPE_FLOAT32);
+    std::vector<double> numbers = expression_.numbers;
     for (const Value &value : values) {
-        if (!value.array) continue;
+        if (!value.array) {
+            numbers.push_back(value.real);
+            continue;
+        }
         if (is_complex(value.array->type()))
             throw Error(
                 TRIFID_ERROR_ARGUMENT,
                 text(value.name, " is complex, and a formula is real; give its two parts, from trifid_array_part"));
-        type = std::max(type, real_type_for(value.array->type()));
+        if (real_ == TRIFID_TYPE_FLOAT32 && value.array->type() == TRIFID_TYPE_FLOAT64)
+            throw Error(TRIFID_ERROR_ARGUMENT,
+                        text(value.name, " is float64, and ", title_, " is float32; convert it first"));
+        if (real_ == TRIFID_TYPE_AUTO) type = std::max(type, real_type_for(value.array->type()));
     }
+    for (const double number : numbers)
+        if (type == TRIFID_TYPE_FLOAT32 && std::isnormal(number) &&
+            (std::abs(number) < FLT_MIN || std::abs(number) > FLT_MAX))
+            throw Error(TRIFID_ERROR_ARGUMENT, text(title_, " uses the number ", number,
+                                                    ", which is beyond float32; set its option real to float64"));
+    return type;
+}
+
+Array Formula::evaluate(std::span<const Value> given, const Array *into)
+{
+    const std::vector<Value> values = in_order(given, variables(), title_);
+    const trifid_type type = type_for(values);
     return produce(values, type, into, [&](const Array &out) {
         const Precision precision = precision_for(type, out.device());
         std::vector<Operand> operands = {{out, out.shape()}};

@@ -1,8 +1,10 @@
 // Judges each output of two devices in lockstep, keeps the verdicts, and saves the outputs if asked.
 #include "array/steps.hpp"
 
+#include <cfloat>
 #include <cmath>
 #include <filesystem>
+#include <utility>
 
 #include "array/user_kernel.hpp"
 #include "io/npy.hpp"
@@ -65,6 +67,10 @@ public:
 
     [[nodiscard]] std::int64_t rows() const { return std::ssize(bytes_) / stride_; }
     [[nodiscard]] std::int64_t columns() const { return std::ssize(columns_); }
+    [[nodiscard]] std::span<const std::byte> bytes_of(std::int64_t row, std::int64_t column) const
+    {
+        return bytes_.subspan(row * stride_ + columns_[column].second, element_bytes(type(column)));
+    }
     [[nodiscard]] trifid_type type(std::int64_t column) const { return columns_[column].first; }
 
     /// Up to `count` rows from `first`, with each row's members together.
@@ -88,6 +94,14 @@ private:
     std::int64_t stride_ = 0;
 };
 
+/// How a reduction's sum is shared between its shift, sum and error is a matter of rounding, so only the total counts.
+std::vector<double> comparable(std::vector<double> numbers, const std::string &type)
+{
+    for (std::size_t at = 0; type == "reduction" && at < numbers.size(); at += 5)
+        numbers[at + 2] += numbers[at] * std::exchange(numbers[at + 1], 0) + std::exchange(numbers[at + 3], 0);
+    return numbers;
+}
+
 /// Finds the first number that differs by more than the tolerance or, if none does, the one that differs most.
 void judge(const StepOutput &output, const Members &members, double tolerance, trifid_step &step)
 {
@@ -99,21 +113,27 @@ void judge(const StepOutput &output, const Members &members, double tolerance, t
     step.agrees = 1;
     if (std::ranges::equal(output.reference, output.other)) return;
     for (std::int64_t first = 0; first < references.rows(); first += block) {
-        const std::vector<double> reference = references.numbers(first, block), other = others.numbers(first, block);
+        const std::vector<double> reference = comparable(references.numbers(first, block), output.type),
+                                  other = comparable(others.numbers(first, block), output.type);
         std::vector<double> sizes(members.size()); // the parts of a complex number share one
         for (std::size_t at = 0; at < reference.size(); at++)
             if (std::isfinite(reference[at]))
                 sizes[at % sizes.size()] = std::max(sizes[at % sizes.size()], std::abs(reference[at]));
         for (std::size_t at = 0; at < reference.size(); at++) {
-            if (other[at] == reference[at] || (std::isnan(other[at]) && std::isnan(reference[at]))) continue;
-            const trifid_type type = references.type(static_cast<std::int64_t>(at) % columns);
-            const double gap = std::abs(other[at] - reference[at]),
-                         least = type == TRIFID_TYPE_FLOAT32 ? 1e-30 : 1e-290;
+            const std::int64_t row = first + static_cast<std::int64_t>(at) / columns,
+                               column = static_cast<std::int64_t>(at) % columns;
+            const trifid_type type = references.type(column);
+            if (is_real(type) ? other[at] == reference[at] || (std::isnan(other[at]) && std::isnan(reference[at]))
+                              : std::ranges::equal(references.bytes_of(row, column), others.bytes_of(row, column)))
+                continue;
+            const double gap = std::abs(other[at] - reference[at]);
+            const double least =
+                (type == TRIFID_TYPE_FLOAT32 ? FLT_MIN : DBL_MIN) / tolerance; // a CPU flushes subnormals
             const double difference = std::isfinite(gap) ? gap / std::max(sizes[at % sizes.size()], least) : HUGE_VAL;
             step.agrees = is_real(type) && difference <= tolerance;
             if (step.agrees != 0 && difference <= step.difference) continue;
-            step.index = first + at / columns;
-            step.member = at % columns;
+            step.index = row;
+            step.member = column;
             step.value = other[at];
             step.reference = reference[at];
             step.difference = difference;

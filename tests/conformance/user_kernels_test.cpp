@@ -10,7 +10,9 @@ class UserKernels : public conformance::WithArrays {};
 
 constexpr const char *row_sums = R"(#include <trifid/dialect.h>
 /* TF_KERNEL(in_a_comment, int n) */
-TF_FUNCTION real weight(real x) { return sqrt(x) + tf_exp(-x); }
+TF_CONSTANT real powers[2] = {0, 1};
+TF_FUNCTION real weight(real x) { return sqrt(x) + tf_exp(-x) * powers[abs(-2) - 1] + (x > INFINITY ? M_PI : 0); }
+TF_FUNCTION real positive(TF_LOCAL(real) parts, int k) { return TF_MAX((parts + 2 - 1)[k - 1], 0); }
 TF_KERNEL(row_sums, TF_IN(real) x, TF_OUT(tf_complex) sums, // a row to a group
           TF_INOUT(unsigned  char) marks, const tf_index width, real scale, short step)
 {
@@ -21,7 +23,7 @@ TF_KERNEL(row_sums, TF_IN(real) x, TF_OUT(tf_complex) sums, // a row to a group
     }
     TF_BARRIER;
     TF_ITEMS(item, 1) {
-        for (int k = 1; k < 48; k++) parts[0] += TF_MAX(parts[k], 0);
+        for (int k = 1; k < 48; k++) parts[0] += positive(parts, k);
         const tf_dual cube = tf_dual_pow(tf_dual_variable(scale), tf_dual_constant(3));
         sums[TF_GROUP(1)].re = scale * parts[0];
         sums[TF_GROUP(1)].im = tf_first(cube.slope);
@@ -52,11 +54,11 @@ TEST_P(UserKernels, AGroupReductionRunsAndPrints)
 
 TEST_P(UserKernels, ArgumentsAreCheckedAgainstTheSignature)
 {
-    const Kernel kernel("TF_KERNEL(shift, TF_IN(real) x, TF_OUT(real) y, int n) { TF_ITEMS(i, n) y[i] = x[i] + 1; }",
+    const Kernel kernel("TF_KERNEL(step, TF_IN(real) x, TF_OUT(real) y, int n) { TF_ITEMS(i, n) y[i] = x[i] + 1; }",
                         device);
     const Array x = array_of({1, 2}, device), y = array_of({0, 0}, device);
     const auto launch = [&](const std::vector<Arg> &arguments) { kernel.launch({1}, 2, arguments); };
-    EXPECT_ERROR(launch({x, y}), TRIFID_ERROR_ARGUMENT, "kernel shift is not given n", "x, y, n");
+    EXPECT_ERROR(launch({x, y}), TRIFID_ERROR_ARGUMENT, "kernel step is not given n", "x, y, n");
     EXPECT_ERROR(launch({x, y, 2, 2}), TRIFID_ERROR_ARGUMENT, "takes 3 arguments, not 4");
     EXPECT_ERROR(launch({x, y, {"m", 2}}), TRIFID_ERROR_ARGUMENT, "no argument 'm'");
     EXPECT_ERROR(launch({x, y, {"x", x}}), TRIFID_ERROR_ARGUMENT, "x twice");

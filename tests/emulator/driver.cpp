@@ -27,7 +27,7 @@ static const struct Names { const Index *thread, *block, *size; void (*barrier)(
 #define blockIdx (*names->block)
 #define blockDim (*names->size)
 #define __syncthreads names->barrier
-#define __global__ static
+#define __global__
 #define __device__
 #define __noinline__
 #define __forceinline__ inline

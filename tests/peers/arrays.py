@@ -24,7 +24,9 @@ def struct(**members):
 View = struct(
     size=c.c_size_t, data=c.c_void_p, type=c.c_int, order=c.c_int, rank=c.c_int, shape=Lengths, strides=Lengths
 )
-Argument = struct(name=c.c_char_p, kind=c.c_int, array=c.c_void_p, integer=c.c_int64, real=c.c_double)
+Argument = struct(
+    name=c.c_char_p, kind=c.c_int, array=c.c_void_p, integer=c.c_int64, real=c.c_double, reserved=c.c_double
+)
 Error = struct(code=c.c_int, causes=c.c_int, warnings=c.c_int, message=c.c_char * 1024, rest=c.c_char * (12 * 1024))
 Universe = struct(size=c.c_size_t, hubble=c.c_double, matter=c.c_double, dark=c.c_double, radiation=c.c_double)
 library.trifid_array_view.restype = c.POINTER(View)

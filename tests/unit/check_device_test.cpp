@@ -58,10 +58,28 @@ const Planted planted[] = {
      "k.tf:3: kernel k: missing barrier: item 4 of group 0 writes s[4] (extent 8), which item 3 of group 0 uses at "
      "line 5",
      72},
-    {"BarrierThatSomeThreadsSkip", "TF_ITEMS(i, 8) { y[g * 8 + i] = 1; FAULT(if (i == 5) return,); }\n TF_BARRIER;",
-     "k.tf:3: kernel k: misplaced barrier: thread 0 of group 0 waits at a TF_BARRIER that thread 5 does not reach", 16},
+    {"BarrierThatSomeThreadsSkip", "TF_ITEMS(i, 8) { y[g * 8 + i] = 1; FAULT(if (i == 7) return,); }\n TF_BARRIER;",
+     "k.tf:3: kernel k: misplaced barrier: thread 0 of group 0 waits at a TF_BARRIER that thread 7 does not reach", 16},
     {"BarrierAmongTheItems", "TF_ITEMS(i, 8) { y[g * 8 + i] = 1;\n FAULT(TF_BARRIER,); }",
      "k.tf:3: kernel k: misplaced barrier: item 0 of group 0 reaches TF_BARRIER inside TF_ITEMS", 16},
+    {"DivisionBeforeABarrier",
+     "TF_SHARED(int, s, 8);\n TF_ITEMS(i, 8) s[i] = 2;\n FAULT(, TF_BARRIER);\n TF_ITEMS(i, 8) y[g * 8 + i] = 4 / s[7 "
+     "- i];",
+     "k.tf:3: kernel k: missing barrier: item 4 of group 0 writes s[4]", 32},
+    {"IndexBeforeABarrier",
+     "TF_SHARED(tf_index, s, 8);\n TF_ITEMS(i, 8) s[i] = i;\n FAULT(, TF_BARRIER);\n TF_ITEMS(i, 8) y[g * 8 + i] = "
+     "x[s[7 - i]];",
+     "k.tf:3: kernel k: missing barrier: item 4 of group 0 writes s[4]", 72},
+    {"SumIntoAnUnwrittenPart",
+     "TF_SHARED(tf_complex, s, 8);\n TF_ITEMS(i, 8) { s[i].re = 0; FAULT(, s[i].im = 0);\n y[g * 8 + i] = s[i].im += "
+     "1; }",
+     "k.tf:4: kernel k: unwritten memory: item 0 of group 0 reads s[0]", 16},
+    {"NestedItems", "TF_ITEMS(i, 2)\n FAULT(TF_ITEMS(j, 4), for (int j = 0; j < 4; j++)) y[g * 8 + i * 4 + j] = 1;",
+     "k.tf:3: kernel k: nested loops", 16},
+    {"BreakBeforeOtherItems",
+     "TF_ITEMS(i, 32) { if (i >= 8) break;\n y[g * 8 + i] = 1; if (i == 2) FAULT(break, continue); }",
+     "k.tf:3: kernel k: early exit: item 3 of group 0 writes y[3] (extent 16), which a CPU would skip, since item 2",
+     16},
     {"TooMuchGroupMemory",
      "TF_SHARED(float, s, 6144);\n TF_SHARED(float, t, FAULT(6145, 6144));\n TF_ITEMS(i, 8) y[g * 8 + i] = s[i] = t[i] "
      "= 1;",
@@ -143,6 +161,18 @@ TEST(CheckDevice, ExhaustedMemoryIsAnErrorThatPasses)
     EXPECT_EQ(numbers_of(slice(*first, 0, 0, 2)), (Numbers{7, 7}));
     first.reset();
     EXPECT_EQ(shape_of(unset(TRIFID_TYPE_UINT8, most, check)), most);
+}
+
+TEST(Pair, RoundingInAReductionIsNoDifferenceAndOneInAnIntegerIs)
+{
+    const Device pair("cpu", "check");
+    oracle::Random random(1);
+    const Array x = array_of(random_numbers(50'000, 4, 6, random), pair);
+    for (const trifid_statistic statistic : {TRIFID_STATISTIC_SUM, TRIFID_STATISTIC_STD}) reduce(x, statistic);
+    Kernel("TF_KERNEL(k, TF_OUT(tf_index) y) { TF_ITEMS(i, 1) y[0] = (1L << 60) + TF_PER_TARGET(1, 2); }", pair)
+        .launch({1}, 1, {Array(TRIFID_TYPE_INT64, {1}, pair)});
+    for (const trifid_step &step : pair.steps())
+        EXPECT_EQ(step.agrees == 0, step.kernel == std::string("k")) << step.kernel;
 }
 
 TEST(Pair, NamesTheFirstStepAndElementThatDiffer)

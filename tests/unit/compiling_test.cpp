@@ -81,6 +81,10 @@ TEST(Source, WhatCannotBeReadIsRefusedAtItsLine)
     EXPECT_ERROR(Kernel("\n\n # include \"mine.h\"\nTF_KERNEL(k, int n) {}"), TRIFID_ERROR_SOURCE,
                  "kernel:3:", "include only");
     EXPECT_ERROR(Kernel(seven + std::string("\n") + seven), TRIFID_ERROR_SOURCE, "kernel:2:", "also on line 1");
+    EXPECT_ERROR(Kernel("TF_KERNEL(k, TF_OUT(int) y) { y[0] = 1 & y[1];\n int *p = &y[0]; }"), TRIFID_ERROR_SOURCE,
+                 "kernel:2: & of y");
+    EXPECT_ERROR(Kernel("TF_KERNEL(k, TF_OUT(int) y) { volatile int big[300000];\n big[y[0]] = 1; }", Device("check")),
+                 TRIFID_ERROR_SOURCE, "frame size");
 }
 
 TEST(Source, AFormulasErrorNamesItsColumn)
@@ -95,6 +99,24 @@ TEST(Source, AFormulasErrorNamesItsColumn)
     EXPECT_ERROR(Formula(std::string(500, '(')), TRIFID_ERROR_SOURCE, "nested");
     EXPECT_ERROR(Formula("a*x", "y"), TRIFID_ERROR_ARGUMENT, "no variable 'y'", "a, x");
     EXPECT_STREQ(trifid_formula_variable(Formula("int * out + int").get(), 1), "out");
+}
+
+TEST(Formulas, NumbersBeyondFloat32NeedFloat64AndPlancksTailHasASlope)
+{
+    const Array x = array_of({60, 100}, Device());
+    EXPECT_ERROR(Formula("h * x")({6.6e-54, x}), TRIFID_ERROR_ARGUMENT, "6.6e-54", "float64");
+    EXPECT_ERROR(Formula("1e30 ** 2 * x")({x}), TRIFID_ERROR_ARGUMENT, "1e+60", "float64");
+    EXPECT_TRUE(
+        are_near(numbers_of(Formula("h * x", nullptr, TRIFID_TYPE_FLOAT64)({6.6e-54, x})), {3.96e-52, 6.6e-52}, 1e-15));
+    EXPECT_TRUE(are_near(numbers_of(Formula("1 / (exp(x / T) - 1)", "T")({x, 1})), {60 * std::exp(-60.0), 0}, 1e-6));
+}
+
+TEST(Cosmology, AUniverseThatIsAboutToCollapseStillFollowsHubblesLaw)
+{
+    for (const double matter : {0.0, 0.3, 10.0})
+        EXPECT_TRUE(are_near(numbers_of(Cosmology({70, matter, -10})(TRIFID_COSMIC_COMOVING_DISTANCE_MPC,
+                                                                     array_of({0x1p-40, -0.1}, Device()))),
+                             {0x1p-40 * 299792.458 / 70, NAN}, 1e-10));
 }
 
 TEST(Cosmology, DensitiesThatMakeNoSenseAreErrors)

@@ -161,9 +161,11 @@ private:
 
 class Formula : public Handle<trifid_formula, trifid_formula_destroy> {
 public:
-    explicit Formula(const std::string &expression, const char *derivative = nullptr)
+    explicit Formula(const std::string &expression, const char *derivative = nullptr,
+                     trifid_type real = TRIFID_TYPE_AUTO)
     {
-        create(trifid_formula_create, expression.c_str(), derivative);
+        const trifid_formula_options options = {sizeof(trifid_formula_options), derivative, real};
+        create(trifid_formula_create, expression.c_str(), &options);
     }
 
     Array operator()(const std::vector<Arg> &arguments, const Array *into = nullptr) const

@@ -49,16 +49,21 @@ TRIFID_API trifid_status trifid_kernel_launch(const trifid_kernel *kernel, int r
 /* An expression such as "a*x + exp(y)", which runs as one kernel over arrays and numbers. */
 typedef struct trifid_formula trifid_formula;
 
-/* With `derivative`, a variable's name, it is the expression's derivative with respect to that. NULL means its value.
- */
-TRIFID_API trifid_status trifid_formula_create(const char *expression, const char *derivative, trifid_formula **formula,
-                                               trifid_error *error);
+typedef struct trifid_formula_options {
+    size_t size;
+    const char *derivative; /* a variable's name, for the derivative with respect to that in place of the value */
+    trifid_type
+        real; /* of the work and the result; by default float32 if that holds every array's type, else float64 */
+} trifid_formula_options;
+
+TRIFID_API void trifid_formula_options_init(trifid_formula_options *options, size_t size);
+TRIFID_API trifid_status trifid_formula_create(const char *expression, const trifid_formula_options *options,
+                                               trifid_formula **formula, trifid_error *error);
 TRIFID_API void trifid_formula_destroy(trifid_formula *formula);
 /* In the order of their first use, which is that of arguments with no name. NULL when index is past the end. */
 TRIFID_API const char *trifid_formula_variable(const trifid_formula *formula, size_t index);
 
-/* Shapes broadcast. The result is float32 if that holds every array's type, and else float64. It is compiled at its
- * first use on each device, which it then keeps open. */
+/* Shapes broadcast. It is compiled at its first use on each device, which it then keeps open. */
 TRIFID_API trifid_status trifid_formula_evaluate(trifid_formula *formula, const trifid_argument *arguments,
                                                  size_t argument_count, trifid_array *into, trifid_array **result,
                                                  trifid_error *error);

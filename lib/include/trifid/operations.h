@@ -20,7 +20,7 @@ typedef struct trifid_argument {
     int kind;
     const trifid_array *array;
     int64_t integer;
-    double real;
+    double real, reserved;
 } trifid_argument;
 
 TRIFID_API trifid_argument trifid_array_argument(const char *name, const trifid_array *array);
