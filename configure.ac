@@ -37,7 +37,9 @@ CXXFLAGS=$saved_CXXFLAGS
 AC_SEARCH_LIBS([dlopen], [dl])
 PKG_CHECK_MODULES([FFTW], [fftw3 fftw3f])
 PKG_CHECK_MODULES([CFITSIO], [cfitsio])
-PKG_CHECK_MODULES([ZLIB], [zlib])
+PKG_CHECK_MODULES([ZLIB], [zlib minizip])
+AC_CHECK_HEADER([bzlib.h], [ZLIB_LIBS="$ZLIB_LIBS -lbz2"],
+    [AC_MSG_ERROR([bzlib.h is missing; ./bootstrap installs or lists what Trifid needs])])
 PKG_CHECK_MODULES([TEST], [gtest_main libcerf], [have_tests=yes tests_summary=yes],
     [have_tests=no tests_summary="no: pkg-config finds no GoogleTest or no libcerf"])
 AM_CONDITIONAL([WITH_TESTS], [test $have_tests = yes])

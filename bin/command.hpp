@@ -77,6 +77,7 @@ void add_compare(Command &parent);
 void add_convolve(Command &parent);
 void add_devices(Command &parent);
 void add_example(Command &parent);
+void add_lines(Command &parent);
 void add_spectrum(Command &parent);
 
 } // namespace cli

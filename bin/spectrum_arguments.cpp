@@ -1,8 +1,6 @@
 // The arguments that say which spectrum is wanted, shared by `spectrum` and `compare spectrum`.
 #include "bin/spectrum_arguments.hpp"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <filesystem>
 
@@ -11,16 +9,6 @@
 
 namespace cli {
 namespace {
-
-/// A formula, or HITRAN's number.
-int molecule_number(const std::string &word, const char *option)
-{
-    for (size_t at = 0; const trifid_isotopologue *known = trifid_isotopologue_at(at); at++)
-        if (strcasecmp(word.c_str(), known->formula) == 0 || word == std::to_string(known->molecule))
-            return known->molecule;
-    throw Misuse(std::string(option) + " names an unknown molecule, '" + word +
-                 "'; use HITRAN's formula, such as CO2, or its number");
-}
 
 struct PartitionFile {
     int molecule = 0, isotopologue = 0;
@@ -44,7 +32,7 @@ PartitionFile partition_file(const std::string &word)
 
 void SpectrumArguments::declare(Command &command)
 {
-    command.words({"LINES", "FILE...", "HITRAN, HITEMP or CDSD-HITEMP files", true}, files_, 0);
+    lines_.declare(command);
     command.words({"--range", "LO HI", "Both ends of the grid: cm-1, or with nm, um, GHz or THz", true}, range_, 2);
     command.option({"--step", "STEP", "Grid step in cm-1 [one that resolves the lines]"}, step_);
     command.list({"-T,--temperature", "T,...", "K, or with C [296]"}, temperatures_);
@@ -55,10 +43,6 @@ void SpectrumArguments::declare(Command &command)
     command.option({"--tolerance", "TOL", "Greatest relative error, from 1e-6 to 1e-2 [1e-3]"}, tolerance_);
     command.option({"--method", "NAME", "auto, matrix, tree or direct [auto]"}, method_);
     command.option({"--sampling", "KIND", "point, or average for the mean over each step [point]"}, sampling_);
-    command.option({"--molecule", "NAME", "Keep only this molecule: a formula, or HITRAN's number"}, molecule_);
-    command.list({"--isotopologues", "N,...", "Keep only these isotopologues, by HITRAN's numbers"}, isotopologues_);
-    command.words({"--line-range", "LO HI", "Keep only the lines in here, giving up the others' wings [all]"},
-                  line_range_, 2);
     command.repeated({"--partition", "[[MOL:]ISO=]FILE", "A table of T and Q, in place of an isotopologue's TIPS-2025"},
                      partitions_);
 }
@@ -111,7 +95,7 @@ std::vector<trifid::Conditions> SpectrumArguments::conditions() const
 
 std::vector<std::string> SpectrumArguments::inputs() const
 {
-    std::vector<std::string> paths = files_;
+    std::vector<std::string> paths = lines_.inputs();
     for (const std::string &word : partitions_) paths.push_back(partition_file(word).path);
     return paths;
 }
@@ -127,18 +111,7 @@ void SpectrumArguments::rehearse(const trifid::Device &device) const
 
 trifid::Lines SpectrumArguments::load() const
 {
-    trifid::LoadOptions options;
-    std::vector<int> isotopologues;
-    isotopologues.reserve(isotopologues_.size());
-    for (const std::string &word : isotopologues_) isotopologues.push_back(whole_number(word, "--isotopologues"));
-    options.isotopologues = isotopologues.data();
-    options.isotopologue_count = isotopologues.size();
-    if (!molecule_.empty()) options.molecule = molecule_number(molecule_, "--molecule");
-    if (!line_range_.empty())
-        std::tie(options.wavenumber_min_cm1, options.wavenumber_max_cm1) =
-            wavenumber_range(line_range_, "--line-range");
-    trifid::Lines lines = with_progress(options, [&] { return trifid::Lines(files_, options); });
-    print_warnings(lines.warnings());
+    trifid::Lines lines = lines_.load();
     for (const std::string &word : partitions_) {
         const PartitionFile file = partition_file(word);
         print_warnings(lines.load_partition(file.molecule, file.isotopologue, file.path));

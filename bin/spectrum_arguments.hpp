@@ -1,9 +1,7 @@
 // The arguments that say which spectrum is wanted, shared by `spectrum` and `compare spectrum`.
 #pragma once
 
-#include <trifid/trifid.hpp>
-
-#include "bin/command.hpp"
+#include "bin/line_arguments.hpp"
 
 namespace cli {
 
@@ -21,9 +19,9 @@ public:
     [[nodiscard]] trifid::Lines load() const;
 
 private:
-    std::vector<std::string> files_, range_, temperatures_, pressures_, fractions_, isotopologues_, line_range_,
-        partitions_;
-    std::string step_, tolerance_, method_ = "auto", sampling_ = "point", molecule_;
+    LineArguments lines_;
+    std::vector<std::string> range_, temperatures_, pressures_, fractions_, partitions_;
+    std::string step_, tolerance_, method_ = "auto", sampling_ = "point";
 };
 
 } // namespace cli

@@ -13,14 +13,14 @@ using namespace trifid::api;
 
 namespace {
 
-constexpr trifid_load_options default_load_options = {0, 0, nullptr, 0, 0, HUGE_VAL, nullptr, nullptr};
+constexpr trifid_load_options default_load_options = {0, 0, nullptr, 0, 0, HUGE_VAL, nullptr, nullptr, nullptr};
 
 std::unique_ptr<trifid_lines> make_handle(LineList list)
 {
     auto lines = std::make_unique<trifid_lines>();
     for (const auto &[species, count] : list.tally().species) {
         lines->species.push_back(count);
-        lines->absorber.partitions[species] = std::make_shared<PartitionTable>(built_in_partition(species));
+        lines->absorber.partitions[species] = std::make_shared<PartitionTable>(list.partition_of(species));
     }
     lines->absorber.list = std::make_shared<LineList>(std::move(list));
     return lines;
@@ -31,7 +31,7 @@ void set_partition(trifid_lines &lines, int molecule, int isotopologue, Partitio
     std::vector<Species> matches;
     std::vector<std::string> present;
     for (const auto &[species, known] : lines.absorber.partitions) {
-        const trifid_isotopologue &facts = isotopologue_of(species);
+        const trifid_isotopologue &facts = lines.absorber.list->facts_of(species);
         present.push_back(text(facts.formula, ":", facts.isotopologue));
         if ((molecule == 0 || molecule == facts.molecule) && (isotopologue == 0 || isotopologue == facts.isotopologue))
             matches.push_back(species);
@@ -41,14 +41,14 @@ void set_partition(trifid_lines &lines, int molecule, int isotopologue, Partitio
         throw Error(TRIFID_ERROR_ARGUMENT,
                     text("the partition sum in ", table.source(), " would apply to ", matches.size(),
                          " of the list's isotopologues; say which one it is for, out of ", joined(present, ", ")));
-    const std::string name = species_name(matches[0]);
+    const std::string name = species_name(lines.absorber.list->facts_of(matches[0]));
     const double given = table.at(physics::reference_temperature, name);
-    double published = given;
-    trifid_partition_sum(isotopologue_of(matches[0]).molecule, isotopologue_of(matches[0]).isotopologue,
-                         physics::reference_temperature, &published, nullptr);
+    const PartitionTable own = lines.absorber.list->partition_of(matches[0]);
+    const double published =
+        own.covers(physics::reference_temperature) ? own.at(physics::reference_temperature, name) : given;
     if (std::abs(given / published - 1) > 0.1)
-        warnings.add(text(table.source(), " gives Q(296 K) = ", number_text(given, 4), " for ", name,
-                          ", and TIPS-2025 gives ", number_text(published, 4),
+        warnings.add(text(table.source(), " gives Q(296 K) = ", number_text(given, 4), " for ", name, ", and ",
+                          own.source(), " gives ", number_text(published, 4),
                           "; check that it is for this isotopologue, with T in its first column and Q in its second"));
     lines.absorber.partitions[matches[0]] = std::make_shared<PartitionTable>(std::move(table));
 }
@@ -67,7 +67,7 @@ trifid_status trifid_partition_sum(int molecule, int isotopologue, double temper
         const std::optional<Species> species = find_species(molecule, isotopologue);
         if (!species)
             throw Error(TRIFID_ERROR_DATA, explain_unknown_species(molecule, isotopologue) + "; check the numbers");
-        required(sum, "sum") = built_in_partition(*species).at(temperature_k, species_name(*species));
+        required(sum, "sum") = built_in_partition(*species).at(temperature_k, species_name(isotopologue_of(*species)));
     });
 }
 
@@ -89,6 +89,12 @@ trifid_status trifid_lines_load(const char *const *paths, size_t path_count, con
         for (const char *path : std::span(&required(paths, "paths"), path_count))
             names.emplace_back(&required(path, "a path"));
         LineSelection selection{given.molecule, {}, given.wavenumber_min_cm1, given.wavenumber_max_cm1};
+        if (given.broadener != nullptr && lower_case(given.broadener) != "air")
+            selection.broadener = lower_case(given.broadener);
+        if (selection.broadener == "self")
+            throw Error(
+                TRIFID_ERROR_ARGUMENT,
+                "the broadener is the gas around the absorber; for the pure absorber, give a mole fraction of 1");
         if (given.isotopologue_count > 0)
             selection.isotopologues.assign(&required(given.isotopologues, "isotopologues"),
                                            given.isotopologues + given.isotopologue_count);

@@ -104,7 +104,7 @@ private:
 
 std::vector<NumberRow> read_number_table(const std::string &path, std::size_t columns)
 {
-    TextFile file(path);
+    TextFile file(FileRef{path});
     TableParser parser(file.name(), columns);
     std::vector<char> storage;
     for (std::string_view chunk; !(chunk = file.next_chunk(storage)).empty();)

@@ -1,37 +1,38 @@
 // Reads a text file in chunks of whole lines, however its lines end.
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
-
-#include "io/descriptor.hpp"
+#include "io/byte_source.hpp"
 
 namespace trifid {
 
 class TextFile {
 public:
-    /// Refuses compressed and UTF-16 files by name.
-    explicit TextFile(const std::string &path);
+    /// Refuses UTF-16 files by name.
+    explicit TextFile(const FileRef &file) : name_(file.name()), source_(open_bytes(file)) {}
 
     /// The path, safe to put in a message.
     [[nodiscard]] const std::string &name() const { return name_; }
     /// Of the file that has been read; zero if its size is unknown.
-    [[nodiscard]] double fraction_read() const;
+    [[nodiscard]] double fraction_read() const { return source_->fraction_read(); }
 
     /// About a megabyte of whole lines, held in `storage`; empty at the end of the file.
     std::string_view next_chunk(std::vector<char> &storage);
 
 private:
-    std::size_t read_into(char *to, std::size_t bytes);
     void inspect(std::string_view start);
 
     std::string name_;
-    Descriptor file_;
-    std::uint64_t size_ = 0, bytes_read_ = 0;
+    std::unique_ptr<ByteSource> source_;
     std::string unfinished_line_;
-    bool ends_lines_with_cr_ = false;
+    bool is_inspected_ = false, ends_lines_with_cr_ = false;
 };
+
+/// Neither blank nor a comment.
+inline bool is_record(std::string_view line)
+{
+    const std::size_t first = line.find_first_not_of(" \t\x1A");
+    return first != std::string_view::npos && line[first] != '#';
+}
 
 /// Removes the first line from `text`, and returns it without its line end or a byte-order mark.
 inline std::string_view take_line(std::string_view &text)

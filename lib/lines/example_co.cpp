@@ -101,7 +101,8 @@ void write_example_co(const Sink &sink)
     for (const Variant &variant : variants) {
         // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the built-in table has each variant
         const Species species = find_species(carbon_monoxide, variant.isotopologue).value();
-        const double sum = built_in_partition(species).at(physics::reference_temperature, species_name(species));
+        const double sum =
+            built_in_partition(species).at(physics::reference_temperature, species_name(isotopologue_of(species)));
         for (int v = 0; v < bands; v++)
             for (int m = -highest_j; m <= highest_j + 1; m++)
                 if (m != 0) records.push_back(record(variant, isotopologue_of(species).abundance / sum, v, m));

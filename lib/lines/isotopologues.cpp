@@ -85,9 +85,9 @@ std::string explain_unknown_species(int molecule, int isotopologue)
                 entries[starts[static_cast<std::size_t>(molecule) + 1] - 1].facts.isotopologue);
 }
 
-std::string species_name(Species species)
+std::string species_name(const trifid_isotopologue &facts)
 {
-    const trifid_isotopologue &facts = isotopologue_of(species);
+    if (facts.molecule == 0) return facts.name;
     return text(facts.formula, " isotopologue ", facts.isotopologue, ", ", facts.name);
 }
 

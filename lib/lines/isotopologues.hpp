@@ -10,8 +10,10 @@
 
 namespace trifid {
 
-/// A place in the table. It is never stored in a file: places move when HITRAN adds an isotopologue.
+/// A place in the table, or after it for a list's own. It is never stored in a file: places move when HITRAN adds an
+/// isotopologue.
 using Species = std::uint8_t;
+constexpr std::size_t most_species = 256;
 
 std::size_t species_count();
 const trifid_isotopologue &isotopologue_of(Species species);
@@ -20,7 +22,7 @@ std::optional<Species> find_species(int molecule, int isotopologue);
 /// Why find_species found nothing.
 std::string explain_unknown_species(int molecule, int isotopologue);
 /// Such as "CO2 isotopologue 3, (16O)(12C)(18O)".
-std::string species_name(Species species);
+std::string species_name(const trifid_isotopologue &facts);
 
 PartitionTable built_in_partition(Species species);
 

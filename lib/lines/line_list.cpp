@@ -44,7 +44,7 @@ template <class Element> void permute(std::span<Element> column, std::span<const
 
 } // namespace
 
-void LineBatch::add(const Line &line, Species species)
+void LineBatch::add(const Line &line, Species species, const trifid_isotopologue &facts)
 {
     Row &row = rows_.emplace_back();
     const auto split = [&](LineField high, double value) {
@@ -62,7 +62,7 @@ void LineBatch::add(const Line &line, Species species)
     row.fields[self_exponent_field] = static_cast<float>(line.self_exponent);
     row.species = species;
 
-    add_species(tally_, species, {&isotopologue_of(species), 1, line.wavenumber, line.wavenumber, line.intensity});
+    add_species(tally_, species, {&facts, 1, line.wavenumber, line.wavenumber, line.intensity});
     tally_.unknown_energies += line.lower_state_energy == -1 ? 1 : 0;
     tally_.greatest_log_intensity = std::max(tally_.greatest_log_intensity, logarithm);
 }
@@ -71,6 +71,20 @@ void LineBatch::clear()
 {
     rows_.clear();
     tally_ = {};
+}
+
+Species LineList::adopt(std::shared_ptr<const OwnSpecies> species)
+{
+    if (species_count() + own_species_.size() == most_species)
+        throw Error(TRIFID_ERROR_ARGUMENT,
+                    text("a list holds at most ", own_species_.size(), " ExoMol sets; load them as several lists"));
+    own_species_.push_back(std::move(species));
+    return static_cast<Species>(species_count() + own_species_.size() - 1);
+}
+
+PartitionTable LineList::partition_of(Species species) const
+{
+    return species < species_count() ? built_in_partition(species) : own_species_[species - species_count()]->partition;
 }
 
 void LineList::resize(std::size_t size)
@@ -127,8 +141,8 @@ void LineList::finish(std::vector<std::string> sources, Warnings &warnings)
         warnings.add(text(tally_.unknown_energies,
                           " of the lines have a lower-state energy of -1, which means unknown; "
                           "their intensities are only right near 296 K"));
-    std::set<int> molecules;
-    for (const auto &[species, count] : tally_.species) molecules.insert(count.isotopologue->molecule);
+    std::set<std::string> molecules;
+    for (const auto &[species, count] : tally_.species) molecules.insert(count.isotopologue->formula);
     if (molecules.size() > 1)
         warnings.add(text("the list has ", molecules.size(),
                           " molecules, and each will get the whole mole fraction; "

@@ -29,6 +29,13 @@ enum LineField {
     line_fields
 };
 
+/// A species that a list brings with it. `facts` points into it, so it stays where it is made.
+struct OwnSpecies {
+    std::string name;
+    PartitionTable partition;
+    trifid_isotopologue facts;
+};
+
 /// What is known of a set of lines without looking at them again.
 struct LineTally {
     std::map<Species, trifid_species> species;
@@ -40,7 +47,7 @@ struct LineTally {
 class LineBatch {
 public:
     /// The line has no line_fault.
-    void add(const Line &line, Species species);
+    void add(const Line &line, Species species, const trifid_isotopologue &facts);
     void clear();
     [[nodiscard]] std::size_t size() const { return rows_.size(); }
 
@@ -61,6 +68,8 @@ public:
     /// The log intensity of such a line.
     static constexpr float no_intensity = -1e30F;
 
+    /// Gives it a number after those of the built-in table.
+    Species adopt(std::shared_ptr<const OwnSpecies> species);
     /// Adds the batches in order, in parallel.
     void append(std::span<const LineBatch> batches);
     /// Sorts and pads. Nothing is appended afterwards.
@@ -69,6 +78,12 @@ public:
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] const LineTally &tally() const { return tally_; }
     [[nodiscard]] const std::vector<std::string> &sources() const { return sources_; }
+    /// These two are for a species that has lines.
+    [[nodiscard]] const trifid_isotopologue &facts_of(Species species) const
+    {
+        return *tally_.species.at(species).isotopologue;
+    }
+    [[nodiscard]] PartitionTable partition_of(Species species) const;
     /// With their padding.
     [[nodiscard]] std::span<const float> column(LineField field) const { return columns_[field].elements(); }
     [[nodiscard]] std::span<const Species> species() const { return species_.elements(); }
@@ -83,6 +98,7 @@ private:
     std::array<Column<float>, line_fields> columns_;
     Column<Species> species_;
     LineTally tally_;
+    std::vector<std::shared_ptr<const OwnSpecies>> own_species_;
     std::vector<std::string> sources_;
 };
 

@@ -17,6 +17,13 @@ public:
 
     [[nodiscard]] const std::string &source() const { return source_; }
 
+    [[nodiscard]] double max_temperature() const { return temperatures_.back(); }
+
+    [[nodiscard]] bool covers(double temperature) const
+    {
+        return sums_.size() > 1 && temperature >= temperatures_.front() && temperature <= temperatures_.back();
+    }
+
     /// Lagrange interpolation on four nodes, or three in the first and last interval, as HITRAN's own code does it.
     /// Never extrapolates. `owner` names the isotopologue in an error.
     [[nodiscard]] double at(double temperature, const std::string &owner) const;

@@ -3,11 +3,13 @@
 
 #include <omp.h>
 
+#include <functional>
 #include <mutex>
-#include <set>
 
 #include "io/text_file.hpp"
+#include "lines/exomol.hpp"
 #include "lines/records.hpp"
+#include "lines/sources.hpp"
 #include "runtime/text.hpp"
 
 namespace trifid {
@@ -16,13 +18,22 @@ namespace {
 constexpr std::size_t chunks_per_thread = 4; // between appends, so that threads rarely wait for each other
 constexpr std::size_t most_chunks = 128;
 
+/// A species that is not the built-in table's.
+struct Own {
+    Species species = 0;
+    const trifid_isotopologue *facts = nullptr;
+};
+
 /// Throws RecordFault.
-void add_checked(LineBatch &batch, const Line &line)
+void add_checked(LineBatch &batch, const Line &line, Own own = {})
 {
     if (std::string fault = line_fault(line); !fault.empty()) throw RecordFault{std::move(fault)};
-    const std::optional<Species> species = find_species(line.molecule, line.isotopologue);
-    if (!species) throw RecordFault{explain_unknown_species(line.molecule, line.isotopologue)};
-    batch.add(line, *species);
+    const std::optional<Species> species =
+        own.facts != nullptr ? own.species : find_species(line.molecule, line.isotopologue);
+    if (!species)
+        throw RecordFault{explain_unknown_species(line.molecule, line.isotopologue),
+                          "select the molecule and isotopologues to keep, or correct the line"};
+    batch.add(line, *species, own.facts != nullptr ? *own.facts : isotopologue_of(*species));
 }
 
 bool is_selected(const Line &line, const LineSelection &selection)
@@ -33,12 +44,6 @@ bool is_selected(const Line &line, const LineSelection &selection)
            std::max(line.wavenumber, 0.0) >= selection.wavenumber_min && line.wavenumber <= selection.wavenumber_max;
 }
 
-bool is_record(std::string_view line)
-{
-    const std::size_t first = line.find_first_not_of(" \t\x1A");
-    return first != std::string_view::npos && line[first] != '#';
-}
-
 /// What came of one chunk.
 struct Outcome {
     std::size_t lines = 0; ///< of text: all of them, or up to the one that failed
@@ -47,8 +52,11 @@ struct Outcome {
 
 class FileReader {
 public:
-    FileReader(const std::string &path, const LineSelection &selection)
-        : file_(path), selection_(selection), storage_(static_cast<std::size_t>(omp_get_max_threads())),
+    /// `recognise` is given the first record.
+    FileReader(const FileRef &file, const LineSelection &selection,
+               std::function<std::unique_ptr<Format>(std::string_view)> recognise, Own own = {})
+        : file_(file), selection_(selection), recognise_(std::move(recognise)), own_(own),
+          storage_(static_cast<std::size_t>(omp_get_max_threads())),
           batches_(std::min(chunks_per_thread * storage_.size(), most_chunks))
     {
     }
@@ -60,7 +68,10 @@ public:
             list.append(batches_);
             progress.report(file_.fraction_read());
         }
-        if (format_ == nullptr) warnings.add(text(file_.name(), " has no records"));
+        if (format_ == nullptr)
+            warnings.add(text(file_.name(), " has no records"));
+        else
+            format_->warn(file_.name(), warnings);
     }
 
 private:
@@ -78,7 +89,7 @@ private:
             batches_[at].clear();
             try {
                 const std::string_view chunk = read_chunk(outcomes[at]);
-                const RecordFormat *format = format_;
+                const Format *format = format_.get();
                 lock.unlock();
                 parse_chunk(chunk, format, batches_[at], outcomes[at]);
             } catch (...) { // no exception may leave a parallel region
@@ -97,14 +108,14 @@ private:
         const bool was_empty = chunk.empty();
         for (std::string_view rest = chunk; format_ == nullptr && !rest.empty();) {
             outcome.lines++;
-            if (const std::string_view line = take_line(rest); is_record(line)) format_ = &recognise_record(line);
+            if (const std::string_view line = take_line(rest); is_record(line)) format_ = recognise_(line);
         }
         outcome.lines = 0;
         at_end_ = was_empty;
         return chunk;
     }
 
-    void parse_chunk(std::string_view chunk, const RecordFormat *format, LineBatch &into, Outcome &outcome) const
+    void parse_chunk(std::string_view chunk, const Format *format, LineBatch &into, Outcome &outcome) const
     {
         // Neighbouring batches and outcomes share cache lines, so each is worked on in a local copy.
         LineBatch batch = std::move(into);
@@ -113,8 +124,8 @@ private:
             for (; !chunk.empty(); lines++) {
                 const std::string_view record = take_line(chunk);
                 if (!is_record(record)) continue;
-                if (const Line line = parse_record(record, *format); is_selected(line, selection_))
-                    add_checked(batch, line);
+                if (Line line; format->parse(record, line) && is_selected(line, selection_))
+                    add_checked(batch, line, own_);
             }
         } catch (const RecordFault &) {
             outcome.lines = lines + 1;
@@ -131,18 +142,17 @@ private:
             if (outcome.failure) std::rethrow_exception(outcome.failure);
         } catch (const RecordFault &fault) {
             throw Error(TRIFID_ERROR_FORMAT,
-                        text(file_.name(), ":", lines_read_, ": ", fault.problem,
-                             format_ == nullptr
-                                 ? "; check that it is the right file, or begin title lines with #"
-                                 : "; fetch the file again, correct the line, or begin it with # to skip it"));
+                        text(file_.name(), ":", lines_read_, ": ", fault.problem, "; ", fault.remedy));
         }
     }
 
     TextFile file_;
     const LineSelection &selection_;
+    std::function<std::unique_ptr<Format>(std::string_view)> recognise_;
+    Own own_;
     std::vector<std::vector<char>> storage_; ///< one for each thread
     std::vector<LineBatch> batches_;
-    const RecordFormat *format_ = nullptr;
+    std::unique_ptr<Format> format_;
     std::size_t lines_read_ = 0;
     bool at_end_ = false;
 };
@@ -196,13 +206,36 @@ LineList read_lines(std::span<const std::string> paths, const LineSelection &sel
                     Warnings &warnings)
 {
     check_selection(selection);
-    if (std::set<std::string>(paths.begin(), paths.end()).size() < paths.size())
-        warnings.add("a file is named twice, so its lines count twice");
+    const std::vector<FileRef> files = files_of_lines(paths, warnings);
     LineList list;
-    for (std::size_t k = 0; k < paths.size(); k++)
-        FileReader(paths[k], selection).read_into(list, progress.share(k, paths.size()), warnings);
+    std::map<std::string, std::pair<ExomolSet, Species>> sets;
+    for (std::size_t k = 0; k < files.size(); k++) {
+        const FileRef &file = files[k];
+        if (!plain_name(file).ends_with(".trans")) {
+            const std::vector<std::string> extras = hapi_extras(file);
+            FileReader(file, selection, [&](std::string_view first) {
+                return recognise_record(first, extras, selection.broadener);
+            }).read_into(list, progress.share(k, files.size()), warnings);
+            continue;
+        }
+        const std::string stem = ExomolSet::stem_of(file);
+        if (!sets.contains(stem)) {
+            ExomolSet set(file, selection.broadener, warnings);
+            const Species species = list.adopt(set.species());
+            sets.try_emplace(stem, std::move(set), species);
+        }
+        const ExomolSet &set = sets.at(stem).first;
+        FileReader(file, selection, [&](std::string_view) { return set.format(); },
+                   {sets.at(stem).second, &set.species()->facts})
+            .read_into(list, progress.share(k, files.size()), warnings);
+    }
+    if (!sets.empty() && list.tally().species.size() > 1)
+        warnings.add(
+            "an ExoMol set's intensities have no abundance in them, so each set will get the whole mole fraction");
     warn_of_missing(list, selection, warnings);
-    list.finish({paths.begin(), paths.end()}, warnings);
+    std::vector<std::string> sources(paths.begin(), paths.end());
+    if (!selection.broadener.empty()) sources.back() += ", with the widths for " + selection.broadener;
+    list.finish(std::move(sources), warnings);
     return list;
 }
 

@@ -11,6 +11,7 @@ struct LineSelection {
     int molecule = 0;               ///< zero for all
     std::vector<int> isotopologues; ///< none for all
     double wavenumber_min = 0, wavenumber_max = std::numeric_limits<double>::infinity();
+    std::string broadener = {}; ///< in lower case; empty for air
 };
 
 /// Memory follows the lines that are kept, not the size of the files.

@@ -1,4 +1,4 @@
-// The fixed-width records of HITRAN, HITEMP and CDSD-HITEMP.
+// The fixed-width records of HITRAN, HITEMP, HAPI, CDSD and GEISA.
 #include "lines/records.hpp"
 
 #include "io/numbers.hpp"
@@ -7,7 +7,14 @@
 namespace trifid {
 namespace {
 
-constexpr RecordFormat hitran = {"HITRAN", 160, false}, cdsd_hitemp = {"CDSD-HITEMP", 127, true};
+struct RecordFormat {
+    const char *name;
+    std::size_t length;
+    bool has_self_exponent;
+};
+
+constexpr RecordFormat hitran = {"HITRAN", 160, false}, cdsd_hitemp = {"CDSD-HITEMP", 127, true},
+                       cdsd_4000 = {"CDSD-4000", 122, true}, geisa = {"GEISA", 252, true};
 
 /// Columns count from 1, with both ends included, as in the databases' own descriptions.
 struct Field {
@@ -76,26 +83,35 @@ void check_rest(std::string_view line, const RecordFormat &format)
             throw RecordFault{"two records share this line, and the first may be cut short"};
 }
 
-} // namespace
+void check_length(std::string_view record, const RecordFormat &format)
+{
+    if (record.size() < format.length)
+        throw RecordFault{text("the record is cut short, with ", record.size(), " of the ", format.length,
+                               " characters of a ", format.name, " record")};
+}
 
-const RecordFormat &recognise_record(std::string_view record)
+const RecordFormat &layout_of(std::string_view record)
 {
     const std::size_t length = record.find_last_not_of(" \t") + 1;
     const bool is_cdsd = record.size() >= self_exponent.last &&
                          self_exponent.in(record).find('.') != std::string_view::npos &&
                          is_number(self_exponent.in(record));
-    if (is_cdsd && length < hitran.length) return cdsd_hitemp;
+    if (record.size() > 23 && record[5] == '.' && is_number(record.substr(0, 12)) && is_number(record.substr(12, 11)))
+        return geisa;
+    if (is_cdsd && length < hitran.length)
+        return record.size() < cdsd_hitemp.length && length <= cdsd_4000.length ? cdsd_4000 : cdsd_hitemp;
     if ((record.size() >= wavenumber.last && record[8] == '.' && is_number(wavenumber.in(record))) ||
         length == hitran.length)
         return hitran;
-    throw RecordFault{"this is not a HITRAN or HITEMP record (160 characters) or a CDSD-HITEMP one (127)"};
+    throw RecordFault{
+        "this is not a HITRAN or HITEMP record (160 characters), a CDSD one (122 or 127) or a GEISA one (252)",
+        "check that it is the right file, begin title lines with #, or end an ExoMol file's name in .trans"};
 }
 
+/// HITRAN's first 67 columns, which CDSD shares.
 Line parse_record(std::string_view record, const RecordFormat &format)
 {
-    if (record.size() < format.length)
-        throw RecordFault{text("the record is cut short, with ", record.size(), " of the ", format.length,
-                               " characters of a ", format.name, " record")};
+    check_length(record, format);
     check_rest(record, format);
     Line line{};
     line.molecule = molecule_in(record);
@@ -109,6 +125,137 @@ Line parse_record(std::string_view record, const RecordFormat &format)
     line.air_shift = number_in(record, air_shift);
     line.self_exponent = format.has_self_exponent ? number_in(record, self_exponent) : line.air_exponent;
     return line;
+}
+
+class Plain final : public Format {
+public:
+    explicit Plain(const RecordFormat &format) : format_(format) {}
+
+    bool parse(std::string_view record, Line &line) const override
+    {
+        line = parse_record(record, format_);
+        return true;
+    }
+
+    void warn(const std::string &file, Warnings &warnings) const override
+    {
+        if (&format_ == &cdsd_4000)
+            warnings.add(
+                text(file, " is read as CDSD-4000, of which no real record has been tested; check a few of its lines"));
+    }
+
+private:
+    const RecordFormat &format_;
+};
+
+/// A HITRAN record, and then a value or a # after each comma.
+class Hapi final : public Format {
+public:
+    Hapi(const std::vector<std::string> &extras, const std::string &gas)
+        : names_(extras), targets_(extras.size()), for_air_(gas.empty()),
+          unbroadened_(text("lack a width or exponent for ", printable(gas), ", and have air's"))
+    {
+        const std::pair<std::string, double Line::*> uses[] = {{"n_self", &Line::self_exponent},
+                                                               {"gamma_" + gas, &Line::air_hwhm},
+                                                               {"n_" + gas, &Line::air_exponent},
+                                                               {"delta_" + gas, &Line::air_shift}};
+        for (std::size_t at = 0; at < extras.size(); at++)
+            for (const auto &[name, member] : uses)
+                if (extras[at] == name) targets_[at] = member;
+    }
+
+    bool parse(std::string_view record, Line &line) const override
+    {
+        line = parse_record(record, hitran);
+        if (!for_air_) line.air_shift = 0;
+        int found = 0;
+        std::string_view rest = trimmed(record.substr(hitran.length));
+        if (!rest.starts_with(',') || static_cast<std::size_t>(std::ranges::count(rest, ',')) != names_.size())
+            throw RecordFault{
+                text("the record does not have the ", names_.size(), " extra columns that its header names")};
+        for (std::size_t at = 0; at < names_.size(); at++) {
+            const std::string_view word = rest.substr(1, rest.find(',', 1) - 1);
+            rest.remove_prefix(word.size() + 1);
+            if (targets_[at] == nullptr || trimmed(word) == "#" || lower_case(trimmed(word)) == "nan") continue;
+            if (!is_number(word))
+                throw RecordFault{
+                    text(printable(names_[at]), " is '", printable(word), "', which is not a number or #")};
+            line.*targets_[at] = parse_number(word);
+            found += targets_[at] == &Line::air_hwhm || targets_[at] == &Line::air_exponent ? 1 : 0;
+        }
+        if (!for_air_ && found < 2) unbroadened_.count();
+        return true;
+    }
+
+    void warn(const std::string &file, Warnings &warnings) const override { unbroadened_.report(file, warnings); }
+
+private:
+    std::vector<std::string> names_;
+    std::vector<double Line::*> targets_;
+    bool for_air_;
+    Oddity unbroadened_;
+};
+
+/// The editions of 2011 to 2020. A missing value is a row of nines with a minus sign.
+class Geisa final : public Format {
+public:
+    bool parse(std::string_view record, Line &line) const override
+    {
+        check_length(record, geisa);
+        if (!trimmed(record.substr(geisa.length)).empty())
+            throw RecordFault{"text follows the 252 characters of a GEISA record"};
+        const auto value = [&](const char *name, std::size_t first, std::size_t last) {
+            return number_in(record, {name, first, last, false});
+        };
+        const auto exponent = [&](const char *name, std::size_t first, double otherwise) {
+            const double given = value(name, first, first + 3);
+            return given == -0.99 ? otherwise : given;
+        };
+        line.wavenumber = value("the wavenumber", 1, 12);
+        line.intensity = value("the intensity", 13, 23);
+        line.air_hwhm = value("the air width", 24, 29);
+        line.lower_state_energy = value("the lower-state energy", 30, 39);
+        line.air_exponent = exponent("the air exponent", 120, NAN);
+        line.molecule = static_cast<int>(std::clamp(value("HITRAN's molecule", 133, 134), -1.0, 99.0));
+        line.isotopologue = record[134] == '0' ? 0 : isotopologue_in(record.substr(132));
+        line.self_hwhm = value("the self width", 146, 152);
+        line.air_shift = value("the air shift", 153, 161);
+        if (line.intensity < -0.9) {
+            without_intensity_.count();
+            return false;
+        }
+        if (std::isnan(line.air_exponent) || line.air_hwhm < -0.9) without_width_.count();
+        if (std::isnan(line.air_exponent)) line.air_exponent = 0.5;
+        if (line.air_hwhm < -0.9) line.air_hwhm = std::max(line.self_hwhm, 0.0);
+        if (line.self_hwhm < -0.9) line.self_hwhm = line.air_hwhm;
+        if (line.lower_state_energy == -0.9999) line.lower_state_energy = -1;
+        line.self_exponent = exponent("the self exponent", 221, line.air_exponent);
+        return true;
+    }
+
+    void warn(const std::string &file, Warnings &warnings) const override
+    {
+        without_intensity_.report(file, warnings);
+        without_width_.report(file, warnings);
+    }
+
+private:
+    Oddity without_intensity_{"have no intensity, and are left out"};
+    Oddity without_width_{"lack an air width or exponent, and have their self width or 0.5"};
+};
+
+} // namespace
+
+std::unique_ptr<Format> recognise_record(std::string_view record, const std::vector<std::string> &extras,
+                                         const std::string &broadener)
+{
+    const RecordFormat &layout = layout_of(record);
+    if (!broadener.empty() && (&layout != &hitran || std::ranges::count(extras, "gamma_" + broadener) == 0))
+        throw RecordFault{text("the file has no widths for ", printable(broadener)),
+                          "use air, an ExoMol set, or a HAPI table with those columns and its .header"};
+    if (&layout == &geisa) return std::make_unique<Geisa>();
+    if (&layout == &hitran && !extras.empty()) return std::make_unique<Hapi>(extras, broadener);
+    return std::make_unique<Plain>(layout);
 }
 
 } // namespace trifid

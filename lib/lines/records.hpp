@@ -1,27 +1,15 @@
-// The fixed-width records of HITRAN, HITEMP and CDSD-HITEMP.
+// The fixed-width records of HITRAN, HITEMP, HAPI, CDSD and GEISA.
 #pragma once
 
-#include <string_view>
+#include <memory>
 
-#include "lines/line.hpp"
+#include "lines/format.hpp"
 
 namespace trifid {
 
-struct RecordFormat {
-    const char *name;
-    std::size_t length;
-    bool has_self_exponent;
-};
-
-/// What is wrong with one record. The reader adds the file, the line and the remedy.
-struct RecordFault {
-    std::string problem;
-};
-
-/// The format of a file whose first record this is. Throws RecordFault.
-const RecordFormat &recognise_record(std::string_view record);
-
-/// Throws RecordFault.
-Line parse_record(std::string_view record, const RecordFormat &format);
+/// The format of a file whose first record this is. `extras` names a HAPI table's columns after the 160th character,
+/// in lower case, and `broadener` is the gas whose widths are wanted, or empty for air. Throws RecordFault.
+std::unique_ptr<Format> recognise_record(std::string_view record, const std::vector<std::string> &extras,
+                                         const std::string &broadener);
 
 } // namespace trifid

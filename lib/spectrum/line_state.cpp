@@ -48,14 +48,14 @@ LineState<Types>::LineState(Device &device, const DeviceLines &lines)
 
 template <class Types> void LineState<Types>::upload_species(const Conditions &conditions, const Partitions &partitions)
 {
-    std::vector<Real> scale(species_count()), doppler(species_count());
+    std::vector<Real> scale(most_species), doppler(most_species);
     outline_.doppler_min = HUGE_VAL;
     outline_.doppler_max = 0;
     for (const auto &[species, table] : partitions) {
-        const std::string name = species_name(species);
+        const std::string name = species_name(list().facts_of(species));
         scale[species] = static_cast<Real>(log_scale_ + std::log2(table->at(physics::reference_temperature, name) /
                                                                   table->at(conditions.temperature, name)));
-        const double mass = isotopologue_of(species).molar_mass_g * 1e-3 / physics::avogadro;
+        const double mass = list().facts_of(species).molar_mass_g * 1e-3 / physics::avogadro;
         const double speed = std::sqrt(physics::boltzmann * conditions.temperature / mass) / physics::light;
         doppler[species] = static_cast<Real>(speed);
         outline_.doppler_min = std::min(outline_.doppler_min, speed);

@@ -25,9 +25,10 @@ void describe_inputs(const Absorber &absorber, Spectrum &spectrum)
     for (const auto &[species, count] : absorber.list->tally().species) {
         if (molecules.empty() || molecules.back() != count.isotopologue->formula)
             molecules.emplace_back(count.isotopologue->formula);
-        spectrum.inputs.push_back({"species", text(species_name(species), ": ", count.line_count, " lines, ",
-                                                   count.wavenumber_min_cm1, " to ", count.wavenumber_max_cm1,
-                                                   " cm-1, Q from ", absorber.partitions.at(species)->source())});
+        spectrum.inputs.push_back(
+            {"species",
+             text(species_name(*count.isotopologue), ": ", count.line_count, " lines, ", count.wavenumber_min_cm1,
+                  " to ", count.wavenumber_max_cm1, " cm-1, Q from ", absorber.partitions.at(species)->source())});
     }
     spectrum.molecules = joined(molecules, ", ");
 }
@@ -68,7 +69,7 @@ void SpectrumPlan::check_all(std::span<const Conditions> conditions) const
     for (const Conditions &gas : conditions) {
         check(gas);
         for (const auto &[species, table] : absorber_.partitions)
-            static_cast<void>(table->at(gas.temperature, species_name(species)));
+            static_cast<void>(table->at(gas.temperature, species_name(absorber_.list->facts_of(species))));
     }
 }
 

@@ -46,7 +46,7 @@ TEST_F(LineFiles, RealFilesHaveTheirPublishedCountsAndSums)
     std::istringstream table(support::read_file(support::data_file("spectra/line_sums.txt")));
     int checked = 0;
     for (std::string row; std::getline(table, row);) {
-        if (row.starts_with('#') || row.find(".bz2") != std::string::npos) continue;
+        if (row.starts_with('#')) continue;
         const std::string name = row.substr(0, row.find(' '));
         const std::vector<double> expected = support::number_rows(row.substr(name.size())).at(0);
         const int isotopologue = static_cast<int>(expected[1]);
@@ -84,8 +84,6 @@ TEST_F(LineFiles, RealOdditiesAreReadOrRefused)
     EXPECT_TRUE(support::mentions(Lines(file("synthetic/co_Elower_minus1.par")).warnings().at(0), {"-1", "unknown"}));
     EXPECT_ERROR(Lines(file("hitemp/ch4_0-24_truncated.par")), TRIFID_ERROR_FORMAT,
                  "truncated.par:10063:", "cut short");
-    EXPECT_ERROR(Lines(file("hitemp/13_HITEMP2020.par.bz2")), TRIFID_ERROR_FORMAT, "compressed");
-    EXPECT_ERROR(Lines(file("geisa/geisa_CO_fragment.par")), TRIFID_ERROR_FORMAT, ":1:", "not a HITRAN");
 }
 
 TEST_F(LineFiles, AFileEqualsItsLinesAsArrays)
@@ -141,7 +139,7 @@ TEST_F(LineFiles, TheFirstFaultOfALargeFileHasItsLineNumber)
 TEST_F(LineFiles, WhatIsNoLineListIsRefused)
 {
     EXPECT_ERROR(Lines(scratch.path("absent.par")), TRIFID_ERROR_FILE, "absent.par", "No such file");
-    EXPECT_ERROR(Lines(scratch.path()), TRIFID_ERROR_FILE, "directory");
+    EXPECT_ERROR(Lines(support::Scratch().path()), TRIFID_ERROR_FILE, "holds no file");
     EXPECT_ERROR(Lines(scratch.write("a.html", "<html>\n<p>Please log in\n")), TRIFID_ERROR_FORMAT,
                  "a.html:1:", "not a HITRAN");
     EXPECT_ERROR(Lines(scratch.write("wide", "\xFF\xFE 5")), TRIFID_ERROR_FORMAT, "UTF-16");

@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 typedef struct trifid_isotopologue {
-    int molecule, isotopologue; /* HITRAN's numbers; CO2's codes 0, A and B are 10, 11 and 12 */
+    int molecule, isotopologue; /* HITRAN's numbers; CO2's codes 0, A and B are 10, 11 and 12; 0 if it has none */
     const char *formula;        /* "CO2" */
     const char *name;           /* "(13C)(16O)2" */
     double abundance;
@@ -35,11 +35,13 @@ typedef struct trifid_load_options {
     double wavenumber_max_cm1;
     trifid_progress_fn progress;
     void *progress_user;
+    const char *broadener; /* a gas, such as "H2", whose widths in a HAPI table or ExoMol set replace air's */
 } trifid_load_options;
 
 TRIFID_API void trifid_load_options_init(trifid_load_options *options, size_t size);
 
-/* Reads HITRAN, HITEMP and CDSD-HITEMP files, recognised by their contents, into one list. */
+/* Reads HITRAN, HITEMP, HAPI, CDSD, GEISA and ExoMol files into one list. They may be packed by gzip, bzip2 or zip. A
+ * folder stands for the files in it, and "-" for the standard input. */
 TRIFID_API trifid_status trifid_lines_load(const char *const *paths, size_t path_count,
                                            const trifid_load_options *options, trifid_lines **lines,
                                            trifid_error *error);
@@ -75,7 +77,7 @@ typedef struct trifid_species {
     double intensity_sum_cm; /* at 296 K */
 } trifid_species;
 
-/* In HITRAN's order. NULL when index is past the end. */
+/* In HITRAN's order, and then ExoMol's sets. NULL when index is past the end. */
 TRIFID_API const trifid_species *trifid_lines_species(const trifid_lines *lines, size_t index);
 
 /* Replaces one isotopologue's partition sum, for plans made afterwards. The temperatures ascend and span 296 K.

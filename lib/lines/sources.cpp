@@ -1,0 +1,148 @@
+// Turns the paths that a user names into files of lines, and finds the files that go with them.
+#include "lines/sources.hpp"
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "io/descriptor.hpp"
+
+namespace trifid {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool ends_with_any(const std::string &name, std::initializer_list<const char *> endings)
+{
+    return std::ranges::any_of(endings, [&](const char *ending) { return name.ends_with(ending); });
+}
+
+/// Anything else in a folder must be a line list, so that none is passed over in silence.
+bool is_note_or_companion(const FileRef &file)
+{
+    const std::string name = lower_case(plain_name(file));
+    return name.starts_with('.') || name.starts_with("readme") ||
+           ends_with_any(name, {".header", ".states", ".def", ".json", ".pf", ".broad", ".cf", ".cp", ".md", ".pdf",
+                                ".html", ".bib"});
+}
+
+/// In the order of their names.
+std::vector<FileRef> files_in(const fs::path &folder)
+{
+    std::set<std::string> paths;
+    std::error_code error, ignored;
+    for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
+         entry.increment(error))
+        if (!entry->is_directory(ignored)) paths.insert(folder / entry->path().filename());
+    if (error) refuse_unreadable(printable(folder.string()), error.value());
+    std::vector<FileRef> files(paths.size());
+    std::ranges::transform(paths, files.begin(), [](const std::string &path) { return FileRef{path}; });
+    return files;
+}
+
+/// Of a file and its compressed copy, only the first.
+void drop_copies(std::vector<FileRef> &files, Warnings &warnings)
+{
+    std::set<fs::path> seen;
+    std::erase_if(files, [&](const FileRef &file) {
+        const bool is_copy = !seen.insert(fs::path(file.member).parent_path() / plain_name(file)).second;
+        if (is_copy) warnings.add(text(file.name(), " is left out, as a compressed copy of the file beside it"));
+        return is_copy;
+    });
+}
+
+/// The files that a companion goes with, if it is one that stands for any.
+std::vector<FileRef> accompanied_by(const FileRef &file)
+{
+    const std::string name = plain_name(file), stem = name.substr(0, name.rfind('.'));
+    if (!ends_with_any(name, {".header", ".states", ".def"})) return {};
+    std::vector<FileRef> files = files_in(fs::path(file.path).parent_path());
+    std::erase_if(files, [&](const FileRef &other) {
+        const std::string its = plain_name(other);
+        return name.ends_with(".header") ? its != stem + ".data" && its != stem + ".par"
+                                         : !its.ends_with(".trans") || exomol_set_of(its) != stem;
+    });
+    if (files.empty())
+        throw Error(TRIFID_ERROR_FILE, text(file.name(), " has no ", name.ends_with(".header") ? ".data" : ".trans",
+                                            " file beside it; fetch that too"));
+    return files;
+}
+
+} // namespace
+
+std::string plain_name(const FileRef &file)
+{
+    const fs::path name = fs::path(file.member.empty() ? file.path : file.member).filename();
+    return name.extension() == ".gz" || name.extension() == ".bz2" ? name.stem() : name;
+}
+
+std::string exomol_set_of(const std::string &name)
+{
+    return name.substr(0, std::min(name.find("__", name.find("__") + 2), name.rfind('.')));
+}
+
+std::vector<FileRef> files_of_lines(std::span<const std::string> paths, Warnings &warnings)
+{
+    std::vector<FileRef> all;
+    std::vector<std::string> companions;
+    for (const std::string &path : paths) {
+        std::error_code error;
+        const bool is_folder = path != "-" && fs::is_directory(path, error);
+        if (!is_folder && paths.size() > 1 && is_note_or_companion({path}) &&
+            !plain_name({path}).starts_with('.')) { // as from a shell's *
+            if (!fs::exists(path, error)) refuse_unreadable(printable(path), ENOENT);
+            companions.push_back(path);
+            continue;
+        }
+        std::vector<FileRef> named = is_folder ? files_in(path) : accompanied_by({path});
+        if (named.empty() && !is_folder) named = {{path}};
+        if (is_folder) std::erase_if(named, is_note_or_companion);
+        drop_copies(named, warnings);
+        const std::size_t before = all.size();
+        for (const FileRef &file : named)
+            for (const FileRef &member : members_of(file.path))
+                if (member.member.empty() || !is_note_or_companion(member)) all.push_back(member);
+        if (all.size() == before)
+            throw Error(TRIFID_ERROR_FILE,
+                        text(printable(path), " holds no file of lines; name a folder that does, or the files"));
+    }
+    const auto place = [](const FileRef &file) {
+        return std::pair(fs::path(file.path).lexically_normal(), file.member);
+    };
+    std::set<std::pair<fs::path, std::string>> places;
+    for (const FileRef &file : all)
+        if (!places.insert(place(file)).second) warnings.add("a file is named twice, so its lines count twice");
+    for (const std::string &path : companions) {
+        std::vector<FileRef> files = accompanied_by({path});
+        drop_copies(files, warnings);
+        for (const FileRef &file : files)
+            if (places.insert(place(file)).second) all.push_back(file);
+    }
+    if (all.empty())
+        throw Error(TRIFID_ERROR_FILE,
+                    text(printable(paths[0]), " and the rest hold no lines; name the files that do"));
+    return all;
+}
+
+std::vector<std::string> hapi_extras(const FileRef &file)
+{
+    const fs::path name = fs::path(plain_name(file)).replace_extension(".header");
+    const FileRef header = file.member.empty() ? FileRef{fs::path(file.path).parent_path() / name}
+                                               : FileRef{file.path, fs::path(file.member).parent_path() / name};
+    std::error_code error;
+    const std::vector<FileRef> members = file.member.empty() ? std::vector<FileRef>() : members_of(file.path);
+    if (file.member.empty() ? !fs::exists(header.path, error)
+                            : std::ranges::count(members, header.member, &FileRef::member) == 0)
+        return {};
+    std::string contents(std::size_t{1} << 20, '\0');
+    contents.resize(open_bytes(header)->read(contents.data(), contents.size()));
+    try {
+        std::vector<std::string> extras = nlohmann::json::parse(contents).value("extra", std::vector<std::string>());
+        for (std::string &extra : extras) extra = lower_case(extra);
+        return extras;
+    } catch (const nlohmann::json::exception &failure) {
+        refuse_damaged(header.name(), text("is not a HAPI header: ", printable(failure.what())));
+    }
+}
+
+} // namespace trifid
