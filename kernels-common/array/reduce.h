@@ -64,8 +64,38 @@ TF_KERNEL(reduce_along, TF_IN(tf_index) table, reduce_job job, TF_IN(unsigned ch
     }
 }
 
+/* A strip of tallies holds only the members that its statistic uses, with no gaps: a CPU streams those much faster. */
+TF_FUNCTION void put_tally(vreal *strip, int v, int statistic, tally t)
+{
+    const int at = v * (statistic == REDUCE_STD ? 7 : 3);
+    strip[at] = t.present, strip[at + 1] = t.sum, strip[at + 2] = statistic == REDUCE_MIN ? t.scale : t.error;
+    if (statistic == REDUCE_STD)
+        strip[at + 3] = t.shift, strip[at + 4] = t.scale, strip[at + 5] = t.squares, strip[at + 6] = t.squares_error;
+}
+
+TF_FUNCTION tally get_tally(const vreal *strip, int v, int statistic)
+{
+    const int at = v * (statistic == REDUCE_STD ? 7 : 3);
+    tally t = {tf_splat(0), tf_splat(1), strip[at], strip[at + 1], tf_splat(0), tf_splat(0), tf_splat(0)};
+    if (statistic == REDUCE_MIN)
+        t.scale = strip[at + 2];
+    else
+        t.error = strip[at + 2];
+    if (statistic == REDUCE_STD)
+        t.shift = strip[at + 3], t.scale = strip[at + 4], t.squares = strip[at + 5], t.squares_error = strip[at + 6];
+    return t;
+}
+
+/* Runs a statement on tally v of the strip, as `t`. A GPU's strip has one, and stays in registers. */
+#define WITH_TALLY(statement) \
+    do { \
+        tally t = get_tally(strip, TF_PER_TARGET(v, 0), statistic); \
+        statement; \
+        put_tally(strip, TF_PER_TARGET(v, 0), statistic, t); \
+    } while (0)
+
 /* Adds the reduced elements from `index`, four or fewer, to the tallies of `width` neighbouring outputs. */
-TF_FUNCTION void tally_rows(TF_IN(tf_index) table, reduce_job job, TF_IN(unsigned char) in, strand from, tally *tallies,
+TF_FUNCTION void tally_rows(TF_IN(tf_index) table, reduce_job job, TF_IN(unsigned char) in, strand from, vreal *strip,
                             int width, tf_index index, tf_index end, int statistic)
 {
     strand rows[4];
@@ -84,14 +114,14 @@ TF_FUNCTION void tally_rows(TF_IN(tf_index) table, reduce_job job, TF_IN(unsigne
                 x + AHEAD < width ? x + AHEAD : x + AHEAD - width + 4 * (rows[1].first - rows[0].first);
             TF_UNROLL
             for (int k = 0; k < 4; k++) TF_PREFETCH(TF_AS_IN(real, in), rows[k].first + ahead);
-            tally_load(&tallies[v], statistic, TF_AS_IN(real, in), rows[0].first + x, rows[1].first + x,
-                       rows[2].first + x, rows[3].first + x);
+            WITH_TALLY(tally_load(&t, statistic, TF_AS_IN(real, in), rows[0].first + x, rows[1].first + x,
+                                  rows[2].first + x, rows[3].first + x));
         }
     for (; v < STRIP_VECTORS && v * TF_LANES < width; v++) {
         const int x = v * TF_LANES;
-        tally_add(&tallies[TF_PER_TARGET(v, 0)], statistic, load_strand(in, rows[0], x, widths[0] - x),
-                  load_strand(in, rows[1], x, widths[1] - x), load_strand(in, rows[2], x, widths[2] - x),
-                  load_strand(in, rows[3], x, widths[3] - x), 1);
+        WITH_TALLY(tally_add(&t, statistic, load_strand(in, rows[0], x, widths[0] - x),
+                             load_strand(in, rows[1], x, widths[1] - x), load_strand(in, rows[2], x, widths[2] - x),
+                             load_strand(in, rows[3], x, widths[3] - x), 1));
     }
 }
 
@@ -109,20 +139,23 @@ TF_FUNCTION void tally_across(TF_IN(tf_index) table, reduce_job job, TF_IN(unsig
         const int width = (int)TF_MIN(right - x, (tf_index)STRIP_VECTORS * TF_LANES);
         strand from = strand_of(table, job.kept, 0, row);
         from.first += x * from.step;
-        tally tallies[STRIP_VECTORS];
-        EACH_TALLY(v) tally_start(&tallies[v], job);
+        vreal strip[7 * STRIP_VECTORS];
+        tally fresh;
+        tally_start(&fresh, job);
+        tally_clear(&fresh, statistic);
+        EACH_TALLY(v) put_tally(strip, v, statistic, fresh);
         for (int pass = statistic == REDUCE_STD ? SAMPLE_PASS : LAST_PASS, again = 1; again; pass++) {
             const tf_index end = begin + (pass == SAMPLE_PASS ? TF_MIN(count, (tf_index)SAMPLE_ROWS) : count);
-            EACH_TALLY(v) tally_clear(&tallies[v], statistic);
+            EACH_TALLY(v) WITH_TALLY(tally_clear(&t, statistic));
             for (tf_index index = begin; index < end; index += 4)
-                tally_rows(table, job, in, from, tallies, width, index, end, statistic);
+                tally_rows(table, job, in, from, strip, width, index, end, statistic);
             again = 0;
             if (pass < LAST_PASS)
-                EACH_TALLY(v) again |= tally_adjust(&tallies[v], pass);
+                EACH_TALLY(v) WITH_TALLY(again |= tally_adjust(&t, pass));
         }
         EACH_TALLY(v)
-            tally_emit(&tallies[v], results, partials, job, chunk, to.first + (x + v * TF_LANES) * to.step, to.step,
-                       width - v * TF_LANES, count);
+            WITH_TALLY(tally_emit(&t, results, partials, job, chunk, to.first + (x + v * TF_LANES) * to.step, to.step,
+                                  width - v * TF_LANES, count));
     }
 }
 
