@@ -146,6 +146,12 @@ Signature read_signature(std::span<const Token> tokens, const std::string &file,
     refuse(file, line, "the parameters of " + signature.name + " do not end; close their bracket");
 }
 
+std::string explain_misuse(const std::string &use, const std::string &array)
+{
+    return use + " of " + array + " does not work on every device; pass " + array +
+           " and an index, work on a private copy, or name the type";
+}
+
 /// Refuses `&x[i]` and `sizeof(x)` for an array x: OpenCL has no such pointer, and the check device lends only copies.
 void check_array_uses(std::span<const Token> tokens, const std::string &file)
 {
@@ -166,9 +172,7 @@ void check_array_uses(std::span<const Token> tokens, const std::string &file)
             is_word_letter(before[0]) || before == "]" || before == "&" || (before == ")" && word(at - 2) != "*");
         const std::string operand = word(word(at + 1) == "(" ? at + 2 : at + 1);
         if (((now == "&" && !follows_value) || now == "sizeof") && arrays.contains(operand))
-            refuse(file, tokens[at].line,
-                   now + " of " + operand + " does not work on every device; pass " + operand +
-                       " and an index, work on a private copy, or name the type");
+            refuse(file, tokens[at].line, explain_misuse(now, operand));
     }
 }
 

@@ -143,6 +143,7 @@ TF_FUNCTION void tally_across(TF_IN(tf_index) table, reduce_job job, TF_IN(unsig
         tally fresh;
         tally_start(&fresh, job);
         tally_clear(&fresh, statistic);
+        put_tally(strip, 0, REDUCE_STD, fresh); /* for compilers that cannot see which members are read */
         EACH_TALLY(v) put_tally(strip, v, statistic, fresh);
         for (int pass = statistic == REDUCE_STD ? SAMPLE_PASS : LAST_PASS, again = 1; again; pass++) {
             const tf_index end = begin + (pass == SAMPLE_PASS ? TF_MIN(count, (tf_index)SAMPLE_ROWS) : count);
