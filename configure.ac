@@ -40,6 +40,8 @@ PKG_CHECK_MODULES([CFITSIO], [cfitsio])
 PKG_CHECK_MODULES([ZLIB], [zlib minizip])
 AC_CHECK_HEADER([bzlib.h], [ZLIB_LIBS="$ZLIB_LIBS -lbz2"],
     [AC_MSG_ERROR([bzlib.h is missing; ./bootstrap installs or lists what Trifid needs])])
+AC_CHECK_HEADER([xxhash.h], [],
+    [AC_MSG_ERROR([xxhash.h is missing; ./bootstrap installs or lists what Trifid needs])])
 PKG_CHECK_MODULES([TEST], [gtest_main libcerf], [have_tests=yes tests_summary=yes],
     [have_tests=no tests_summary="no: pkg-config finds no GoogleTest or no libcerf"])
 AM_CONDITIONAL([WITH_TESTS], [test $have_tests = yes])

@@ -135,6 +135,8 @@ public:
     /// Waits for both events.
     virtual double seconds_between(const Event &start, const Event &stop) = 0;
     virtual void wait() = 0;
+    /// Another queue for another thread, whose buffers this one may use once it has waited. Null if there can be none.
+    virtual std::unique_ptr<Queue> sibling() { return nullptr; }
 };
 
 struct Backend {

@@ -73,11 +73,13 @@ private:
 /// Lets `declare` add the subcommands, parses the arguments, and runs the one they name.
 int run_program(int argc, char **argv, const std::function<void(Command &)> &declare);
 
+void add_bench(Command &parent);
 void add_compare(Command &parent);
 void add_convolve(Command &parent);
 void add_devices(Command &parent);
 void add_example(Command &parent);
 void add_lines(Command &parent);
+void add_pack(Command &parent);
 void add_spectrum(Command &parent);
 
 } // namespace cli

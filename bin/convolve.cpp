@@ -61,12 +61,7 @@ int run(const Arguments &arguments)
         check_unclaimed(arguments.plot, arguments.convolve.inputs());
         output.plot_path = arguments.plot.c_str();
     }
-    if (!arguments.memory_limit.empty()) {
-        const double limit = bytes(arguments.memory_limit, "--memory-limit");
-        if (limit < 1e3)
-            throw Misuse("--memory-limit is " + arguments.memory_limit + " bytes; give a size such as 200MB");
-        output.memory_limit_bytes = static_cast<std::uint64_t>(std::min(limit, 1e18));
-    }
+    output.memory_limit_bytes = memory_limit(arguments.memory_limit);
     const trifid::Device device = arguments.device.empty() ? trifid::Device() : trifid::Device(arguments.device);
     print_warnings(device.warnings());
     const trifid::Fits image = arguments.convolve.open_image();

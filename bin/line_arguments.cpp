@@ -17,17 +17,27 @@ int molecule_number(const std::string &word, const char *option)
                  "'; use HITRAN's formula, such as CO2, or its number");
 }
 
-void LineArguments::declare(Command &command)
+void LineArguments::declare(Command &command, bool packs)
 {
     command.words(
-        {"LINES", "FILE...", "HITRAN, HITEMP, HAPI, CDSD, GEISA or ExoMol files, folders of them, or -", true}, files_,
+        {"LINES", "FILE...", "HITRAN, HITEMP, HAPI, CDSD, GEISA, ExoMol or .tfl files, folders of them, or -", true}, files_,
         0);
     command.option({"--molecule", "NAME", "Keep only this molecule: a formula, or HITRAN's number"}, molecule_);
     command.list({"--isotopologues", "N,...", "Keep only these isotopologues, by HITRAN's numbers"}, isotopologues_);
     command.words({"--line-range", "LO HI", "Keep only the lines in here, giving up the others' wings [all]"},
                   line_range_, 2);
-    command.option({"--broadener", "GAS", "Use this gas's widths from a HAPI table or an ExoMol set [air]"},
-                   broadener_);
+    if (packs)
+        command.list({"--broadener", "GAS,...", "Keep these gases' widths; spectra use the first unless told [air]"}, broadeners_);
+    else
+        command.option({"--broadener", "GAS", "Use this gas's widths from a HAPI table, ExoMol set or .tfl file [air]"}, broadener_);
+    command.option({"--memory-limit", "SIZE", packs ? "For the lines being sorted [256MB]"
+                                                    : "For the lines in memory at once; more are streamed [half of it]"},
+                   memory_limit_);
+}
+
+std::uint64_t LineArguments::memory_limit_bytes() const
+{
+    return memory_limit(memory_limit_);
 }
 
 std::vector<std::string> LineArguments::inputs() const
@@ -40,10 +50,10 @@ std::vector<std::string> LineArguments::inputs() const
     return paths;
 }
 
-trifid::Lines LineArguments::load() const
+trifid::LoadOptions LineArguments::options(std::vector<int> &isotopologues) const
 {
     trifid::LoadOptions options;
-    std::vector<int> isotopologues;
+    options.memory_limit_bytes = memory_limit_bytes();
     isotopologues.reserve(isotopologues_.size());
     for (const std::string &word : isotopologues_) isotopologues.push_back(whole_number(word, "--isotopologues"));
     options.isotopologues = isotopologues.data();
@@ -53,7 +63,37 @@ trifid::Lines LineArguments::load() const
     if (!line_range_.empty())
         std::tie(options.wavenumber_min_cm1, options.wavenumber_max_cm1) =
             wavenumber_range(line_range_, "--line-range");
-    trifid::Lines lines = with_progress(options, [&] { return trifid::Lines(files_, options); });
+    return options;
+}
+
+trifid::Lines LineArguments::load() const
+{
+    std::vector<int> isotopologues;
+    trifid::LoadOptions loading = options(isotopologues);
+    trifid::Lines lines = with_progress(loading, [&] { return trifid::Lines(files_, loading); });
+    print_warnings(lines.warnings());
+    return lines;
+}
+
+trifid::Lines LineArguments::pack(const std::string &path, bool with_quanta) const
+{
+    std::vector<int> isotopologues;
+    trifid::LoadOptions loading = options(isotopologues);
+    std::vector<const char *> gases;
+    gases.reserve(broadeners_.size());
+    for (const std::string &gas : broadeners_) gases.push_back(gas.c_str());
+    trifid::PackOptions packing;
+    packing.broadeners = gases.data();
+    packing.broadener_count = gases.size();
+    packing.with_quanta = with_quanta ? 1 : 0;
+    packing.memory_limit_bytes = loading.memory_limit_bytes;
+    trifid::Lines lines = with_progress(packing, [&] {
+        packing.progress = ProgressBar::cancelling_callback();
+        trifid::Packer packer(path, packing);
+        print_warnings(with_progress(loading, [&] { return packer.add(files_, loading); }));
+        const DeferredSignals deferred;
+        return trifid::Lines(packer);
+    });
     print_warnings(lines.warnings());
     return lines;
 }

@@ -13,9 +13,11 @@ int main(int argc, char **argv)
         const int status = cli::run_program(argc, argv, [](cli::Command &root) {
             cli::add_spectrum(root);
             cli::add_lines(root);
+            cli::add_pack(root);
             cli::add_convolve(root);
             cli::add_compare(root);
             cli::add_devices(root);
+            cli::add_bench(root);
             cli::add_example(root);
         });
         if (std::cout.flush()) return status;

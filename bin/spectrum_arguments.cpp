@@ -56,6 +56,7 @@ trifid::SpectrumOptions SpectrumArguments::options() const
         if (options.step_cm1 <= 0)
             throw Misuse("--step is " + step_ + "; give a positive one, or leave it out to have one chosen");
     }
+    options.memory_limit_bytes = lines_.memory_limit_bytes();
     if (!tolerance_.empty()) options.tolerance = plain_number(tolerance_, "--tolerance");
     options.method = choose<trifid_method>(method_, "--method",
                                            {{"auto", TRIFID_METHOD_AUTO},

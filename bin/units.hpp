@@ -1,6 +1,7 @@
 // Reads numbers from the command line, with or without a unit. A bare number is in cm-1, K or atm.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,8 +14,8 @@ int whole_number(const std::string &word, const char *option);
 double kelvin(const std::string &word, const char *option);
 double atmospheres(const std::string &word, const char *option);
 double fraction(const std::string &word, const char *option);
-/// Such as 512MB or 2GiB; a bare number is in bytes.
-double bytes(const std::string &word, const char *option);
+/// The value of --memory-limit, such as 512MB or 2GiB; a bare number is in bytes. Zero for no word.
+std::uint64_t memory_limit(const std::string &word);
 /// A width on the wavenumber axis, which a wavelength cannot be.
 double wavenumber_step(const std::string &word, const char *option);
 /// Two wavenumbers, or two vacuum wavelengths in either order.

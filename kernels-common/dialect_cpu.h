@@ -46,6 +46,7 @@ typedef vmask vbits;
 #define TF_LOAD_FIRST(buffer, at, count) tf_load_first((buffer) + (at), count)
 #define TF_LOAD_INT(buffer, at) tf_load_as<vint>((buffer) + (at))
 #define TF_GATHER(buffer, at, index) tf_gather((buffer) + (at), index)
+#define TF_LOOK_UP(buffer, index, count) tf_look_up(buffer, index, count)
 #define TF_STORE(buffer, at, value) tf_store((buffer) + (at), value)
 #define TF_STORE_FIRST(buffer, at, value, count) tf_store_first((buffer) + (at), value, count)
 #define TF_TO_CACHE_LINE(buffer, at) ((int)(-(__UINTPTR_TYPE__)((buffer) + (at)) % 64 / sizeof *(buffer)))
@@ -176,6 +177,16 @@ TF_FUNCTION vreal tf_gather(const real *from, vint index)
     return tf_gather_lanes(from, index, tf_all_lanes{});
 }
 
+/* A gather from a table with `count` entries in use. Two vectors of them take one shuffle. */
+TF_FUNCTION vreal tf_look_up(const real *from, vint index, [[maybe_unused]] int count)
+{
+#if defined(__AVX2__) && !defined(__clang__)
+    if (count <= 2 * TF_LANES)
+        return __builtin_shuffle(TF_LOAD(from, 0), TF_LOAD(from, TF_LANES), __builtin_convertvector(index, vmask));
+#endif
+    return tf_gather(from, index);
+}
+
 TF_FUNCTION void tf_load_complex(const real *from, vreal &re, vreal &im)
 {
     const vreal a = TF_LOAD(from, 0), b = TF_LOAD(from, TF_LANES);
@@ -303,6 +314,11 @@ TF_FUNCTION vreal tf_in_register(vreal x)
 TF_FUNCTION vint tf_to_int(vreal x)
 {
     return __builtin_convertvector(x, vint);
+}
+
+TF_FUNCTION vreal tf_to_real(vint x)
+{
+    return __builtin_convertvector(x, vreal);
 }
 
 TF_FUNCTION real tf_first(vreal x)

@@ -82,6 +82,7 @@ typedef TF_PICK_WORD(int, tf_index) vbits;
 #define TF_PREFETCH(buffer, at) ((void)(buffer), (void)(at))
 #define TF_LOAD_INT(buffer, at) ((int)(buffer)[at])
 #define TF_GATHER(buffer, at, index) ((buffer)[(at) + (index)])
+#define TF_LOOK_UP(buffer, index, count) ((void)(count), TF_GATHER(buffer, 0, index))
 #define TF_STORE(buffer, at, value) ((buffer)[at] = (value))
 #define TF_STORE_FIRST(buffer, at, value, count) ((count) > 0 ? (void)TF_STORE(buffer, at, value) : (void)0)
 #define TF_TO_CACHE_LINE(buffer, at) 0
@@ -106,6 +107,7 @@ typedef TF_PICK_WORD(int, tf_index) vbits;
 #define tf_lanes_min(x) (x)
 #define tf_lanes_max(x) (x)
 #define tf_to_int(x) ((int)(x))
+#define tf_to_real(x) ((real)(x))
 #define tf_round(x) rint(x)
 #define tf_power_of_two(n) TF_REAL_FROM_BITS((vbits)((int)(n) + TF_PICK(127, 1023)) << TF_PICK(23, 52))
 #define tf_sqrt(x) sqrt((real)(x))

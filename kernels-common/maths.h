@@ -29,15 +29,23 @@ TF_FUNCTION vreal tf_exp_series(vreal x)
     return tf_exp_terms(x, 0, 1);
 }
 
+/* 2^x, for x in the range of normal exponents. The float polynomial is a minimax fit, good to 1e-7. */
+TF_FUNCTION vreal tf_normal_exp2(vreal x)
+{
+    const real fit[5] = {TF_R(0.693146978), TF_R(0.240222421), TF_R(0.0555073374), TF_R(0.00967151261), TF_R(0.00132647272)};
+    const vreal whole = tf_round(x), rest = x - whole;
+    vreal slope = tf_splat(fit[4]);
+    TF_UNROLL
+    for (int k = 3; k >= 0; k--) slope = slope * rest + fit[k];
+    return (1 + rest * TF_PICK(slope, TF_LN2 * tf_exp_series(rest * TF_LN2))) * tf_power_of_two(whole);
+}
+
 /* 2^x. It is zero below the normal range, and stops growing just short of overflow. */
 TF_FUNCTION vreal tf_quick_exp2(vreal x)
 {
     const vreal limit = tf_splat(TF_PICK(125, 1021));
     const vreal capped = TF_MIN(x, limit);
-    const vreal bounded = TF_MAX(capped, -limit);
-    const vreal whole = tf_round(bounded);
-    const vreal rest = (bounded - whole) * TF_LN2;
-    const vreal value = (1 + rest * tf_exp_series(rest)) * tf_power_of_two(whole);
+    const vreal value = tf_normal_exp2(TF_MAX(capped, -limit));
     return x < -limit ? tf_splat(0) : value;
 }
 

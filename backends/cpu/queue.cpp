@@ -118,6 +118,8 @@ public:
         static_cast<Fft &>(plan).run(address_of(data), direction);
     }
 
+    std::unique_ptr<Queue> sibling() override { return std::make_unique<HostQueue>(); }
+
 private:
     InstructionSet isa_ = choose_instruction_set();
 };

@@ -152,6 +152,8 @@ public:
         check(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
     }
 
+    std::unique_ptr<Queue> sibling() override { return std::make_unique<StreamQueue>(device_); }
+
 private:
     int device_;
     cudaStream_t stream_ = nullptr;

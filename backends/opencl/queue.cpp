@@ -35,7 +35,7 @@ cl_ulong nanoseconds_at(const Event &marker)
 
 class CommandQueue final : public Queue {
 public:
-    explicit CommandQueue(int index) : context_(context_of(index))
+    explicit CommandQueue(Context context) : context_(std::move(context))
     {
         cl_int status = CL_SUCCESS;
         queue_.reset(clCreateCommandQueue(context_.context, context_.device, CL_QUEUE_PROFILING_ENABLE, &status));
@@ -139,6 +139,8 @@ public:
 
     void wait() override { check(clFinish(queue_.get()), "clFinish"); }
 
+    std::unique_ptr<Queue> sibling() override { return std::make_unique<CommandQueue>(context_); }
+
 private:
     const CompiledKernel &kernel_for(const Launch &launch)
     {
@@ -168,5 +170,5 @@ private:
 trifid::Backend trifid::opencl_backend()
 {
     return {"opencl", opencl::survey,
-            [](int index) -> std::unique_ptr<Queue> { return std::make_unique<opencl::CommandQueue>(index); }};
+            [](int index) -> std::unique_ptr<Queue> { return std::make_unique<opencl::CommandQueue>(opencl::context_of(index)); }};
 }

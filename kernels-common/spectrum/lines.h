@@ -29,4 +29,22 @@ TF_FUNCTION void add_moments(vreal *sums, int count, vreal strength, vreal x, vr
     }
 }
 
+/* Makes these the moments of the same lines with `variance` added to each. */
+TF_FUNCTION void widen_moments(vreal *moments, int count, vreal variance)
+{
+    TF_UNROLL
+    for (int n = count - 1; n > 1; n--) {
+        vreal re = moments[2 * (n % 2)], im = moments[2 * (n % 2) + 1];
+        TF_UNROLL
+        for (int m = 2; m < count; m++) {
+            if (m > n || m % 2 != n % 2) continue;
+            const vreal factor = variance * ((real)(m * (m - 1)) / (real)(n - m + 2));
+            re = moments[2 * m] + factor * re;
+            im = moments[2 * m + 1] + factor * im;
+        }
+        moments[2 * n] = re;
+        moments[2 * n + 1] = im;
+    }
+}
+
 #endif

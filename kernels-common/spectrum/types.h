@@ -11,7 +11,14 @@ enum {
     CELLS_PER_GROUP = 256,          /* matrix_spread's share of a tile */
     SPLINE_ORDER = TF_PICK(8, 12),  /* samples that one grid point is interpolated from */
     WING_NODES = TF_PICK(32, 64),   /* Chebyshev nodes of a tile's wing correction */
-    STATE_PLANES = 4                /* strength, offset, Lorentz width, Gaussian width */
+    STATE_PLANES = 4,               /* strength, offset, Lorentz width, Gaussian width */
+    MOMENT_PLANES = 2 * MATRIX_ORDER, /* of a lattice's class: each moment's real part, then its imaginary part */
+    LEAF_CELLS = 16,                /* cells in a leaf of a lattice's tree */
+    GATHER_SLOTS = 64,              /* lattice_gather's cells in a group, times its strands to a cell */
+    CELL_STRANDS = 32,              /* threads that share a cell's lines on a GPU */
+    WEAK_ORDER = TF_PICK(4, 6), /* moments kept of a weak line */
+    MOST_LAYERS = 8,                /* of a page */
+    BASIS_CELLS = 1024              /* a group's share of a plane, in the kernels of a prepared list */
 };
 
 /* How the sorted lines are cut into blocks, the leaves of a binary tree stored as a heap with its root at 1. */
@@ -76,3 +83,61 @@ typedef struct {
     real periods, weight;
 } image_term;
 TF_LAYOUT(image_term, 0, 2, 0);
+
+/* Cell k is centred on origin + k * cell. Its moments are held as [class][plane][cell], with lengths in cells. */
+typedef struct {
+    tf_index cells; /* a multiple of GATHER_SLOTS */
+    tf_index classes;
+    real origin, cell;
+} cell_lattice;
+TF_LAYOUT(cell_lattice, 2, 2, 0);
+
+/* The lines of a lattice whose widths lie in [from, to), and the shape they are expanded about. A Lorentz width is in
+ * cells, and `doppler` is (sigma / nu)^2. */
+typedef struct {
+    real lorentz_from, lorentz_to, doppler_from, doppler_to;
+    real lorentz, doppler;
+} cell_class;
+TF_LAYOUT(cell_class, 0, 6, 0);
+
+/* A value is base + step * code. */
+typedef struct {
+    real base, step;
+} code_scale;
+TF_LAYOUT(code_scale, 0, 2, 0);
+
+/* What turns a page's codes into lines on a lattice, at one temperature and pressure. Lengths are in cells. */
+typedef struct {
+    tf_index first_word;           /* in both buffers */
+    tf_index first_cell, last_cell;
+    tf_index cells_from, cells_to; /* bounds on these two over the later and the earlier pages, and so ascending */
+    tf_index unit, edge, per_cell; /* in fixed point: one position code, the start of first_cell, and a cell */
+    int count, layers, end_code, species;
+    real cells_per_code;
+    real per_energy;
+    code_scale log_strength, air_hwhm, self_hwhm, air_exponent, self_exponent, shift;
+} page_state;
+TF_LAYOUT(page_state, 8, 14, 4);
+
+typedef struct {
+    tf_index first_cell, end_cell; /* that the pages reach */
+    int group_cells, pages;
+    real boltzmann; /* c2 / T */
+    real shift;     /* lines go to cells as if this were every line's pressure shift */
+    real faint_price, weak_price; /* the error, over the allowed one, of keeping one moment or WEAK_ORDER of them */
+} gather_rule;
+TF_LAYOUT(gather_rule, 2, 4, 2);
+
+/* One plane of a prepared list's table, and what it is multiplied by. */
+typedef struct {
+    tf_index plane;
+    real weight, unused;
+} basis_term;
+TF_LAYOUT(basis_term, 1, 2, 0);
+
+/* How a cell's moments are scaled in that table. */
+typedef struct {
+    real cold, hot; /* the weights of the changes in its log strength, from the middle temperature to each end */
+    real pressure;  /* over the middle one */
+} basis_point;
+TF_LAYOUT(basis_point, 0, 3, 0);

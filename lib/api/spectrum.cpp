@@ -19,7 +19,7 @@ struct trifid_spectrum_plan {
 namespace {
 
 constexpr trifid_spectrum_options default_options = {
-    0, 0, 0, 0, 1e-3, TRIFID_METHOD_AUTO, TRIFID_SAMPLING_POINT, nullptr, nullptr};
+    0, 0, 0, 0, 1e-3, TRIFID_METHOD_AUTO, TRIFID_SAMPLING_POINT, nullptr, nullptr, 0};
 constexpr trifid_conditions default_conditions = {0, 296, 1, 1};
 
 std::pair<SpectrumOptions, Progress> read_options(const trifid_spectrum_options *options)
@@ -33,7 +33,7 @@ std::pair<SpectrumOptions, Progress> read_options(const trifid_spectrum_options 
                                   given.step_cm1,
                                   given.tolerance,
                                   given.method,
-                                  given.sampling};
+                                  given.sampling, static_cast<double>(given.memory_limit_bytes)};
     check(read);
     return {read, {given.progress, given.progress_user, "computing a spectrum"}};
 }
@@ -76,7 +76,7 @@ trifid_status trifid_spectrum_compute(trifid_device *device, const trifid_lines 
         const Absorber &absorber = required(lines, "lines").absorber;
         SpectrumPlan plan(device != nullptr
                               ? device->device
-                              : open_device_for(estimate_cpu_seconds(*absorber.list, wanted, gases.size()), warnings),
+                              : open_device_for(estimate_cpu_seconds(absorber.lines, wanted, gases.size()), warnings),
                           absorber, wanted);
         return std::make_unique<trifid_spectrum>(plan.run(gases, progress, warnings));
     });
@@ -101,6 +101,25 @@ trifid_status trifid_spectrum_plan_run(trifid_spectrum_plan *plan, const trifid_
         trifid_spectrum_plan &handle = required(plan, "plan");
         return std::make_unique<trifid_spectrum>(
             handle.plan.run(read_conditions(conditions, condition_count), handle.progress, warnings));
+    });
+}
+
+void trifid_preparation_init(trifid_preparation *preparation, size_t size)
+{
+    initialise(preparation, size, {});
+}
+
+trifid_status trifid_spectrum_plan_prepare(trifid_spectrum_plan *plan, const trifid_conditions *least,
+                                           const trifid_conditions *greatest, trifid_preparation *preparation,
+                                           trifid_error *error)
+{
+    return guarded(error, [&](Warnings &warnings) {
+        trifid_spectrum_plan &handle = required(plan, "plan");
+        const std::size_t size = read_sized_or(preparation, {}, TRIFID_END_OF(trifid_preparation, seconds)).size;
+        const Preparation done = handle.plan.prepare(
+            {read_conditions(&required(least, "least"), 1)[0], read_conditions(&required(greatest, "greatest"), 1)[0]},
+            handle.progress.named("preparing lines"), warnings);
+        initialise(preparation, size, {0, done.merged_lines, static_cast<std::uint64_t>(done.bytes), done.seconds});
     });
 }
 

@@ -46,11 +46,6 @@ struct Term {
     }
 };
 
-bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
-
 bool is_letter(char letter)
 {
     return letter == '_' || ((letter | 32) >= 'a' && (letter | 32) <= 'z');

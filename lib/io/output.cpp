@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <random>
 
-#include "io/descriptor.hpp"
+#include "io/byte_store.hpp"
 #include "runtime/error.hpp"
 #include "runtime/text.hpp"
 
@@ -48,6 +48,20 @@ void write_through(const Descriptor &file, const std::string &path,
     });
 }
 
+/// A file in `folder` that has no name yet, so that a kill leaves nothing of it; -1 if the system has no such thing.
+int open_nameless([[maybe_unused]] const fs::path &folder)
+{
+#ifdef O_TMPFILE
+    if (access("/proc/self/fd", X_OK) == 0) return open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+#endif
+    return -1;
+}
+
+bool give_name(const Descriptor &file, const fs::path &name)
+{
+    return linkat(AT_FDCWD, text("/proc/self/fd/", file.number()).c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
 } // namespace
 
 bool same_file(const std::string &a, const std::string &b)
@@ -68,6 +82,13 @@ void check_writable(const std::string &path)
         refuse(path, errno);
     }
     if (access(target_of(path).parent_path().c_str(), W_OK | X_OK) != 0) refuse(path, errno);
+}
+
+std::string folder_beside(const std::string &path)
+{
+    std::error_code error;
+    return fs::exists(path, error) && !fs::is_regular_file(path, error) ? temporary_folder()
+                                                                        : target_of(path).parent_path().string();
 }
 
 void save_file(const std::string &path, const std::function<void(const Sink &)> &write)
@@ -91,12 +112,13 @@ void save_file_in_parts(const std::string &path, const std::function<void(const 
     }
     const fs::path target = target_of(path);
     const fs::path temporary = target.parent_path() / text(".trifid-", getpid(), "-", std::random_device()());
-    Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    const int nameless = open_nameless(target.parent_path());
+    Descriptor file(nameless >= 0 ? nameless : open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (!file.is_open()) refuse(path, errno);
     try {
         if (exists) fchmod(file.number(), existing.st_mode & 0777); // some file systems have no modes to keep
         write_through(file, path, write);
-        if ((exists && fdatasync(file.number()) != 0) || !file.close() ||
+        if ((exists && fdatasync(file.number()) != 0) || (nameless >= 0 && !give_name(file, temporary)) || !file.close() ||
             rename(temporary.c_str(), target.c_str()) != 0)
             refuse(path, errno);
     } catch (...) {

@@ -20,6 +20,9 @@ bool same_file(const std::string &a, const std::string &b);
 /// Throws unless a file could be written at `path`.
 void check_writable(const std::string &path);
 
+/// Where an output's working files go: its own folder, unless it is a device or a pipe.
+std::string folder_beside(const std::string &path);
+
 /// Writes under a temporary name and renames, so that a failure leaves an existing file whole. A device or a pipe is
 /// written in place.
 void save_file(const std::string &path, const std::function<void(const Sink &)> &write);

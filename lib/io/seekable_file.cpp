@@ -9,6 +9,7 @@
 #include <memory>
 #include <system_error>
 
+#include "io/byte_store.hpp"
 #include "runtime/error.hpp"
 #include "runtime/text.hpp"
 
@@ -60,8 +61,7 @@ void SeekableFile::spool(const Descriptor &input, const std::string &path, std::
     has_signature_ = bytes.starts_with(signature);
     if (!has_signature_) return;
 
-    const char *variable = std::getenv("TMPDIR");
-    const std::string folder = variable != nullptr && *variable != '\0' ? variable : "/tmp";
+    const std::string folder = temporary_folder();
     const auto refuse_copy = [&] {
         throw Error(TRIFID_ERROR_FILE,
                     text("cannot unpack ", printable(path), " into ", printable(folder), ": ",

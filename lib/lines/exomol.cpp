@@ -122,15 +122,8 @@ std::shared_ptr<OwnSpecies> make_species(const std::string &slug, double mass, P
         if (const trifid_isotopologue &known = isotopologue_of(static_cast<Species>(at));
             atoms_in(known.name) == atoms_in(slug))
             matches.push_back(&known);
-    const trifid_isotopologue like =
-        matches.size() == 1 ? *matches[0] : trifid_isotopologue{0, 0, nullptr, nullptr, 0, 0, 0};
-    auto made = std::make_shared<OwnSpecies>(OwnSpecies{printable(slug), std::move(partition), like});
-    made->facts.name = made->name.c_str();
-    if (like.formula == nullptr) made->facts.formula = made->name.c_str();
-    made->facts.abundance = 1;
-    made->facts.molar_mass_g = mass;
-    made->facts.max_temperature_k = made->partition.max_temperature();
-    return made;
+    return std::make_shared<OwnSpecies>(printable(slug), mass, std::move(partition),
+                                        matches.size() == 1 ? matches[0] : nullptr);
 }
 
 /// ExoMol keeps them beside a set or one folder up. The keys are the gases' names, in lower case.
@@ -204,6 +197,12 @@ public:
         line = {facts.molecule, facts.isotopologue, wavenumber,       intensity,     lower.energy,
                 foreign.hwhm,   self.hwhm,          foreign.exponent, self.exponent, 0};
         return true;
+    }
+
+    [[nodiscard]] std::string_view quanta(std::string_view record) const override
+    {
+        const std::string_view upper = take_word(record), lower = take_word(record);
+        return {upper.begin(), lower.end()};
     }
 
     void warn(const std::string &file, Warnings &warnings) const override { inverted_.report(file, warnings); }

@@ -5,7 +5,7 @@
 
 #include "io/byte_source.hpp"
 #include "lines/format.hpp"
-#include "lines/line_list.hpp"
+#include "lines/catalogue.hpp"
 
 namespace trifid {
 

@@ -36,6 +36,8 @@ public:
     virtual ~Format() = default;
     /// False for a record that is to be left out. Throws RecordFault. Threads call it at once.
     virtual bool parse(std::string_view record, Line &line) const = 0;
+    /// The part of a record, which has been parsed, that names the line's levels.
+    [[nodiscard]] virtual std::string_view quanta(std::string_view record) const = 0;
     /// After the last record.
     virtual void warn(const std::string & /*file*/, Warnings & /*warnings*/) const {}
 };

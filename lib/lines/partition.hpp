@@ -17,6 +17,8 @@ public:
 
     [[nodiscard]] const std::string &source() const { return source_; }
 
+    [[nodiscard]] const std::vector<double> &temperatures() const { return temperatures_; }
+    [[nodiscard]] const std::vector<double> &sums() const { return sums_; }
     [[nodiscard]] double max_temperature() const { return temperatures_.back(); }
 
     [[nodiscard]] bool covers(double temperature) const

@@ -1,15 +1,17 @@
-// Builds line lists: from files, which it streams and parses in parallel, or from a caller's arrays.
+// Reads lines in batches: from files, which it streams and parses in parallel, or from a caller's arrays.
 #include "lines/reader.hpp"
 
 #include <omp.h>
 
-#include <functional>
+#include <cmath>
 #include <mutex>
 
 #include "io/text_file.hpp"
 #include "lines/exomol.hpp"
+#include "lines/packed_list.hpp"
 #include "lines/records.hpp"
 #include "lines/sources.hpp"
+#include "runtime/parallel.hpp"
 #include "runtime/text.hpp"
 
 namespace trifid {
@@ -36,13 +38,19 @@ void add_checked(LineBatch &batch, const Line &line, Own own = {})
     batch.add(line, *species, own.facts != nullptr ? *own.facts : isotopologue_of(*species));
 }
 
-bool is_selected(const Line &line, const LineSelection &selection)
+void deliver(std::span<const LineBatch> batches, const LineSink &sink)
 {
-    const std::vector<int> &wanted = selection.isotopologues;
-    return (selection.molecule == 0 || line.molecule == selection.molecule) &&
-           (wanted.empty() || std::ranges::find(wanted, line.isotopologue) != wanted.end()) &&
-           std::max(line.wavenumber, 0.0) >= selection.wavenumber_min && line.wavenumber <= selection.wavenumber_max;
+    for (const LineBatch &batch : batches) sink.catalogue.tally.add(batch.tally);
+    sink.take(batches);
 }
+
+std::size_t batches_in_a_round()
+{
+    return std::min(chunks_per_thread * static_cast<std::size_t>(omp_get_max_threads()), most_chunks);
+}
+
+/// One for each broadener.
+using Formats = std::vector<std::unique_ptr<Format>>;
 
 /// What came of one chunk.
 struct Outcome {
@@ -54,24 +62,22 @@ class FileReader {
 public:
     /// `recognise` is given the first record.
     FileReader(const FileRef &file, const LineSelection &selection,
-               std::function<std::unique_ptr<Format>(std::string_view)> recognise, Own own = {})
+               std::function<Formats(std::string_view)> recognise, Own own = {})
         : file_(file), selection_(selection), recognise_(std::move(recognise)), own_(own),
           storage_(static_cast<std::size_t>(omp_get_max_threads())),
-          batches_(std::min(chunks_per_thread * storage_.size(), most_chunks))
+          batches_(batches_in_a_round())
     {
     }
 
-    void read_into(LineList &list, const Progress &progress, Warnings &warnings)
+    void read_into(const LineSink &sink, const Progress &progress, Warnings &warnings)
     {
         while (!at_end_) {
             for (const Outcome &outcome : parse_round()) account_for(outcome);
-            list.append(batches_);
+            deliver(batches_, sink);
             progress.report(file_.fraction_read());
         }
-        if (format_ == nullptr)
-            warnings.add(text(file_.name(), " has no records"));
-        else
-            format_->warn(file_.name(), warnings);
+        if (formats_.empty()) warnings.add(text(file_.name(), " has no records"));
+        for (const auto &format : formats_) format->warn(file_.name(), warnings);
     }
 
 private:
@@ -86,12 +92,12 @@ private:
             std::unique_lock lock(turn);
             const std::size_t at = next++;
             if (at >= batches_.size()) break;
-            batches_[at].clear();
+            batches_[at].reset();
             try {
                 const std::string_view chunk = read_chunk(outcomes[at]);
-                const Format *format = format_.get();
+                const std::span<const std::unique_ptr<Format>> formats = formats_;
                 lock.unlock();
-                parse_chunk(chunk, format, batches_[at], outcomes[at]);
+                parse_chunk(chunk, formats, batches_[at], outcomes[at]);
             } catch (...) { // no exception may leave a parallel region
                 outcomes[at].failure = std::current_exception();
             }
@@ -106,26 +112,37 @@ private:
         at_end_ = true; // unless all goes well
         std::string_view chunk = file_.next_chunk(storage_[static_cast<std::size_t>(omp_get_thread_num())]);
         const bool was_empty = chunk.empty();
-        for (std::string_view rest = chunk; format_ == nullptr && !rest.empty();) {
+        for (std::string_view rest = chunk; formats_.empty() && !rest.empty();) {
             outcome.lines++;
-            if (const std::string_view line = take_line(rest); is_record(line)) format_ = recognise_(line);
+            if (const std::string_view line = take_line(rest); is_record(line)) formats_ = recognise_(line);
         }
         outcome.lines = 0;
         at_end_ = was_empty;
         return chunk;
     }
 
-    void parse_chunk(std::string_view chunk, const Format *format, LineBatch &into, Outcome &outcome) const
+    void parse_record(std::string_view record, std::span<const std::unique_ptr<Format>> formats, LineBatch &batch) const
+    {
+        Line line;
+        if (!formats[0]->parse(record, line) || !selection_.keeps(line)) return;
+        add_checked(batch, line, own_);
+        for (const auto &format : formats.subspan(1)) {
+            format->parse(record, line);
+            if (std::string fault = line_fault(line); !fault.empty()) throw RecordFault{std::move(fault)};
+            batch.widths.push_back({line.air_shift, static_cast<float>(line.air_hwhm), static_cast<float>(line.air_exponent)});
+        }
+        if (selection_.with_quanta) batch.add_quanta(formats[0]->quanta(record));
+    }
+
+    void parse_chunk(std::string_view chunk, std::span<const std::unique_ptr<Format>> formats, LineBatch &into, Outcome &outcome) const
     {
         // Neighbouring batches and outcomes share cache lines, so each is worked on in a local copy.
         LineBatch batch = std::move(into);
         std::size_t lines = 0;
         try {
             for (; !chunk.empty(); lines++) {
-                const std::string_view record = take_line(chunk);
-                if (!is_record(record)) continue;
-                if (Line line; format->parse(record, line) && is_selected(line, selection_))
-                    add_checked(batch, line, own_);
+                if (const std::string_view record = take_line(chunk); is_record(record))
+                    parse_record(record, formats, batch);
             }
         } catch (const RecordFault &) {
             outcome.lines = lines + 1;
@@ -148,40 +165,106 @@ private:
 
     TextFile file_;
     const LineSelection &selection_;
-    std::function<std::unique_ptr<Format>(std::string_view)> recognise_;
+    std::function<Formats(std::string_view)> recognise_;
     Own own_;
     std::vector<std::vector<char>> storage_; ///< one for each thread
     std::vector<LineBatch> batches_;
-    std::unique_ptr<Format> format_;
+    Formats formats_;
     std::size_t lines_read_ = 0;
     bool at_end_ = false;
 };
 
-void check_selection(const LineSelection &selection)
+/// The selected lines of one page.
+LineBatch select_from(const LineBatch &page, const LineSelection &selection, const Catalogue &catalogue,
+                      const std::map<Species, Species> &numbers)
 {
-    if (!(selection.wavenumber_min <= selection.wavenumber_max))
-        throw Error(TRIFID_ERROR_ARGUMENT,
-                    text("the range of lines to keep, ", selection.wavenumber_min, " to ", selection.wavenumber_max,
-                         " cm-1, is reversed; give the lower end first"));
-    if (selection.molecule != 0 && !find_species(selection.molecule, 1))
-        throw Error(TRIFID_ERROR_ARGUMENT, explain_unknown_species(selection.molecule, 1) + "; select another");
-    for (const int isotopologue : selection.isotopologues)
-        if (isotopologue < 1)
-            throw Error(TRIFID_ERROR_ARGUMENT, text("there is no isotopologue ", isotopologue,
-                                                    "; they count from 1, and codes 0, A and B are 10, 11 and 12"));
+    LineBatch batch;
+    for (std::size_t at = 0; at < page.size(); at++) {
+        const Row &row = page.rows[at];
+        const trifid_isotopologue &facts = catalogue.facts_of(row.species);
+        Line line = line_of(row, facts);
+        line.wavenumber = static_cast<double>(std::round(line.wavenumber * 1e9L) / 1e9L); // as a range's end is typed
+        if (!selection.keeps(line)) continue;
+        batch.append(page, at, 1);
+        batch.rows.back().species = numbers.at(row.species);
+        batch.tally.add(numbers.at(row.species), {&facts, 1, line.wavenumber, line.wavenumber, line.intensity});
+        batch.tally.unknown_energies += row.fields[energy_field] == -1 ? 1 : 0;
+    }
+    return batch;
 }
 
-void warn_of_missing(const LineList &list, const LineSelection &selection, Warnings &warnings)
+void read_packed(const PackedList &list, const LineSelection &selection, const LineSink &sink, const Progress &progress)
 {
-    if (list.size() == 0) {
-        warnings.add("no lines are selected, so the spectrum is zero");
-        return;
+    std::vector<std::size_t> gases(selection.gases.size());
+    std::ranges::transform(selection.gases, gases.begin(), [&](const auto &gas) { return list.store->gas_named(gas); });
+    if (gases.empty()) gases = {0};
+    std::map<Species, Species> numbers;
+    for (const Species species : list.store->slots)
+        numbers[species] = list.catalogue->own(species) ? sink.catalogue.adopt(list.catalogue->own(species)) : species;
+    sink.catalogue.rounding = worse_of(sink.catalogue.rounding, list.catalogue->rounding);
+    std::vector<std::size_t> wanted;
+    for (std::size_t page = 0; page < list.pages().size(); page++)
+        if (list.pages()[page].high() + 1e-9 >= selection.wavenumber_min &&
+            list.pages()[page].low() - 1e-9 <= selection.wavenumber_max)
+            wanted.push_back(page);
+    for (std::size_t first = 0; first < wanted.size(); first += batches_in_a_round()) {
+        std::vector<LineBatch> batches(std::min(batches_in_a_round(), wanted.size() - first));
+        parallel_for(batches.size(), [&](std::size_t at) {
+            batches[at] = select_from(list.store->decode(wanted[first + at], gases, selection.with_quanta), selection,
+                                      *list.catalogue, numbers);
+        });
+        deliver(batches, sink);
+        progress.report(static_cast<double>(first + batches.size()) / static_cast<double>(wanted.size()));
     }
-    for (const int wanted : selection.isotopologues)
-        if (std::ranges::none_of(list.tally().species,
-                                 [&](const auto &known) { return known.second.isotopologue->isotopologue == wanted; }))
-            warnings.add(text("there are no lines of isotopologue ", wanted));
 }
+
+/// Reads the files of one call, which may share ExoMol sets.
+class TextReader {
+public:
+    TextReader(const LineSelection &selection, const LineSink &sink, Warnings &warnings)
+        : selection_(selection), sink_(sink), warnings_(warnings), gases_(selection.gases)
+    {
+        std::ranges::replace(gases_, std::string("air"), std::string());
+        if (gases_.empty()) gases_.emplace_back();
+    }
+
+    void read_records(const FileRef &file, const Progress &progress)
+    {
+        const std::vector<std::string> extras = hapi_extras(file);
+        FileReader(file, selection_, [&](std::string_view first) {
+            Formats formats;
+            for (const std::string &gas : gases_) formats.push_back(recognise_record(first, extras, gas));
+            return formats;
+        }).read_into(sink_, progress, warnings_);
+    }
+
+    void read_transitions(const FileRef &file, const Progress &progress)
+    {
+        Set &set = sets_[ExomolSet::stem_of(file)];
+        if (set.by_gas.empty()) {
+            for (const std::string &gas : gases_) set.by_gas.emplace_back(file, gas, warnings_);
+            set.own = {sink_.catalogue.adopt(set.by_gas[0].species()), &set.by_gas[0].species()->facts};
+        }
+        const auto formats = [&](std::string_view) {
+            Formats made;
+            for (const ExomolSet &one : set.by_gas) made.push_back(one.format());
+            return made;
+        };
+        FileReader(file, selection_, formats, set.own).read_into(sink_, progress, warnings_);
+    }
+
+private:
+    struct Set {
+        std::vector<ExomolSet> by_gas;
+        Own own;
+    };
+
+    const LineSelection &selection_;
+    const LineSink &sink_;
+    Warnings &warnings_;
+    std::vector<std::string> gases_; ///< with air as an empty name
+    std::map<std::string, Set> sets_;
+};
 
 Line line_at(const trifid_line_arrays &arrays, std::size_t at)
 {
@@ -202,62 +285,67 @@ Line line_at(const trifid_line_arrays &arrays, std::size_t at)
 
 } // namespace
 
-LineList read_lines(std::span<const std::string> paths, const LineSelection &selection, const Progress &progress,
-                    Warnings &warnings)
+bool LineSelection::keeps(const trifid_isotopologue &facts) const
 {
-    check_selection(selection);
-    const std::vector<FileRef> files = files_of_lines(paths, warnings);
-    LineList list;
-    std::map<std::string, std::pair<ExomolSet, Species>> sets;
-    for (std::size_t k = 0; k < files.size(); k++) {
-        const FileRef &file = files[k];
-        if (!plain_name(file).ends_with(".trans")) {
-            const std::vector<std::string> extras = hapi_extras(file);
-            FileReader(file, selection, [&](std::string_view first) {
-                return recognise_record(first, extras, selection.broadener);
-            }).read_into(list, progress.share(k, files.size()), warnings);
-            continue;
-        }
-        const std::string stem = ExomolSet::stem_of(file);
-        if (!sets.contains(stem)) {
-            ExomolSet set(file, selection.broadener, warnings);
-            const Species species = list.adopt(set.species());
-            sets.try_emplace(stem, std::move(set), species);
-        }
-        const ExomolSet &set = sets.at(stem).first;
-        FileReader(file, selection, [&](std::string_view) { return set.format(); },
-                   {sets.at(stem).second, &set.species()->facts})
-            .read_into(list, progress.share(k, files.size()), warnings);
-    }
-    if (!sets.empty() && list.tally().species.size() > 1)
-        warnings.add(
-            "an ExoMol set's intensities have no abundance in them, so each set will get the whole mole fraction");
-    warn_of_missing(list, selection, warnings);
-    std::vector<std::string> sources(paths.begin(), paths.end());
-    if (!selection.broadener.empty()) sources.back() += ", with the widths for " + selection.broadener;
-    list.finish(std::move(sources), warnings);
-    return list;
+    return (molecule == 0 || facts.molecule == molecule) &&
+           (isotopologues.empty() || std::ranges::find(isotopologues, facts.isotopologue) != isotopologues.end());
 }
 
-LineList copy_lines(const trifid_line_arrays &arrays, Warnings &warnings)
+bool LineSelection::keeps(const Line &line) const
+{
+    return keeps(trifid_isotopologue{line.molecule, line.isotopologue, nullptr, nullptr, 0, 0, 0}) &&
+           std::max(line.wavenumber, 0.0) >= wavenumber_min && line.wavenumber <= wavenumber_max;
+}
+
+void check(const LineSelection &selection)
+{
+    if (!(selection.wavenumber_min <= selection.wavenumber_max))
+        throw Error(TRIFID_ERROR_ARGUMENT,
+                    text("the range of lines to keep, ", selection.wavenumber_min, " to ", selection.wavenumber_max,
+                         " cm-1, is reversed; give the lower end first"));
+    if (selection.molecule != 0 && !find_species(selection.molecule, 1))
+        throw Error(TRIFID_ERROR_ARGUMENT, explain_unknown_species(selection.molecule, 1) + "; select another");
+    for (const int isotopologue : selection.isotopologues)
+        if (isotopologue < 1)
+            throw Error(TRIFID_ERROR_ARGUMENT, text("there is no isotopologue ", isotopologue,
+                                                    "; they count from 1, and codes 0, A and B are 10, 11 and 12"));
+}
+
+void read_lines(std::span<const FileRef> files, const LineSelection &selection, const LineSink &sink,
+                const Progress &progress, Warnings &warnings)
+{
+    TextReader reader(selection, sink, warnings);
+    for (std::size_t k = 0; k < files.size(); k++) {
+        const Progress share = progress.share(k, files.size());
+        if (is_packed(files[k]))
+            read_packed(open_packed(files[k]), selection, sink, share);
+        else if (plain_name(files[k]).ends_with(".trans"))
+            reader.read_transitions(files[k], share);
+        else
+            reader.read_records(files[k], share);
+    }
+}
+
+void copy_lines(const trifid_line_arrays &arrays, const LineSink &sink)
 {
     constexpr std::size_t batch_lines = 8192;
-    LineList list;
-    LineBatch batch;
-    for (std::size_t at = 0; at < arrays.count; at++) {
-        try {
-            add_checked(batch, line_at(arrays, at));
-        } catch (const RecordFault &fault) {
-            throw Error(TRIFID_ERROR_ARGUMENT,
-                        text("element ", at, " of the line arrays: ", fault.problem, "; correct it or leave it out"));
-        }
-        if (batch.size() == batch_lines || at + 1 == arrays.count) {
-            list.append({&batch, 1});
-            batch.clear();
-        }
+    std::vector<LineBatch> batches(batches_in_a_round());
+    for (std::size_t start = 0; start < arrays.count; start += batches.size() * batch_lines) {
+        parallel_for(batches.size(), [&](std::size_t k) {
+            LineBatch batch = std::move(batches[k]); // neighbours share cache lines
+            batch.reset();
+            for (std::size_t at = start + k * batch_lines; at < arrays.count && batch.size() < batch_lines; at++) {
+                try {
+                    add_checked(batch, line_at(arrays, at));
+                } catch (const RecordFault &fault) {
+                    throw Error(TRIFID_ERROR_ARGUMENT, text("element ", at, " of the line arrays: ", fault.problem,
+                                                            "; correct it or leave it out"));
+                }
+            }
+            batches[k] = std::move(batch);
+        });
+        deliver(batches, sink);
     }
-    list.finish({"the caller's arrays"}, warnings);
-    return list;
 }
 
 } // namespace trifid

@@ -1,23 +1,37 @@
-// Builds line lists: from files, which it streams and parses in parallel, or from a caller's arrays.
+// Reads lines in batches: from files, which it streams and parses in parallel, or from a caller's arrays.
 #pragma once
 
+#include <functional>
 #include <limits>
 
-#include "lines/line_list.hpp"
+#include "io/byte_source.hpp"
+#include "lines/line_batch.hpp"
 
 namespace trifid {
 
 struct LineSelection {
+    [[nodiscard]] bool keeps(const trifid_isotopologue &facts) const;
+    [[nodiscard]] bool keeps(const Line &line) const;
+
     int molecule = 0;               ///< zero for all
     std::vector<int> isotopologues; ///< none for all
     double wavenumber_min = 0, wavenumber_max = std::numeric_limits<double>::infinity();
-    std::string broadener = {}; ///< in lower case; empty for air
+    std::vector<std::string> gases = {}; ///< the broadeners, in lower case; none for air, or a packed list's first
+    bool with_quanta = false;
 };
 
-/// Memory follows the lines that are kept, not the size of the files.
-LineList read_lines(std::span<const std::string> paths, const LineSelection &selection, const Progress &progress,
-                    Warnings &warnings);
+void check(const LineSelection &selection);
 
-LineList copy_lines(const trifid_line_arrays &arrays, Warnings &warnings);
+/// Where the lines go, and what is noted of them.
+struct LineSink {
+    Catalogue &catalogue;
+    std::function<void(std::span<const LineBatch>)> take;
+};
+
+/// Memory follows the lines that the sink keeps, not the size of the files.
+void read_lines(std::span<const FileRef> files, const LineSelection &selection, const LineSink &sink,
+                const Progress &progress, Warnings &warnings);
+
+void copy_lines(const trifid_line_arrays &arrays, const LineSink &sink);
 
 } // namespace trifid

@@ -11,10 +11,16 @@ struct RecordFormat {
     const char *name;
     std::size_t length;
     bool has_self_exponent;
+    std::size_t before_quanta, last_of_quanta; ///< columns
+
+    [[nodiscard]] std::string_view quanta(std::string_view record) const
+    {
+        return record.substr(before_quanta, last_of_quanta - before_quanta);
+    }
 };
 
-constexpr RecordFormat hitran = {"HITRAN", 160, false}, cdsd_hitemp = {"CDSD-HITEMP", 127, true},
-                       cdsd_4000 = {"CDSD-4000", 122, true}, geisa = {"GEISA", 252, true};
+constexpr RecordFormat hitran = {"HITRAN", 160, false, 67, 127}, cdsd_hitemp = {"CDSD-HITEMP", 127, true, 72, 122},
+                       cdsd_4000 = {"CDSD-4000", 122, true, 72, 122}, geisa = {"GEISA", 252, true, 39, 119};
 
 /// Columns count from 1, with both ends included, as in the databases' own descriptions.
 struct Field {
@@ -45,11 +51,6 @@ constexpr Field molecule = {"the molecule", 1, 2, false}, isotopologue = {"the i
     if (const double value = parse_number(field.in(record)); !std::isnan(value)) return value;
     if (!field.may_be_blank || !trimmed(field.in(record)).empty()) refuse(record, field);
     return 0;
-}
-
-bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
 }
 
 int molecule_in(std::string_view record)
@@ -137,6 +138,8 @@ public:
         return true;
     }
 
+    [[nodiscard]] std::string_view quanta(std::string_view record) const override { return format_.quanta(record); }
+
     void warn(const std::string &file, Warnings &warnings) const override
     {
         if (&format_ == &cdsd_4000)
@@ -187,6 +190,8 @@ public:
         return true;
     }
 
+    [[nodiscard]] std::string_view quanta(std::string_view record) const override { return hitran.quanta(record); }
+
     void warn(const std::string &file, Warnings &warnings) const override { unbroadened_.report(file, warnings); }
 
 private:
@@ -232,6 +237,8 @@ public:
         line.self_exponent = exponent("the self exponent", 221, line.air_exponent);
         return true;
     }
+
+    [[nodiscard]] std::string_view quanta(std::string_view record) const override { return geisa.quanta(record); }
 
     void warn(const std::string &file, Warnings &warnings) const override
     {

@@ -99,9 +99,12 @@ std::vector<FileRef> files_of_lines(std::span<const std::string> paths, Warnings
         if (is_folder) std::erase_if(named, is_note_or_companion);
         drop_copies(named, warnings);
         const std::size_t before = all.size();
-        for (const FileRef &file : named)
-            for (const FileRef &member : members_of(file.path))
-                if (member.member.empty() || !is_note_or_companion(member)) all.push_back(member);
+        for (const FileRef &file : named) {
+            std::vector<FileRef> members = members_of(file.path);
+            std::erase_if(members, [](const FileRef &one) { return !one.member.empty() && is_note_or_companion(one); });
+            drop_copies(members, warnings);
+            all.insert(all.end(), members.begin(), members.end());
+        }
         if (all.size() == before)
             throw Error(TRIFID_ERROR_FILE,
                         text(printable(path), " holds no file of lines; name a folder that does, or the files"));

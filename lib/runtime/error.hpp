@@ -52,6 +52,13 @@ public:
         return inner;
     }
 
+    [[nodiscard]] Progress named(const char *task) const
+    {
+        Progress renamed = *this;
+        renamed.task_ = task;
+        return renamed;
+    }
+
     /// One of `count` equal stretches.
     [[nodiscard]] Progress share(std::size_t index, std::size_t count) const
     {

@@ -18,6 +18,11 @@ std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::string joined(std::span<const std::string> parts, std::string_view separator);
 
+constexpr bool is_digit(char letter)
+{
+    return letter >= '0' && letter <= '9';
+}
+
 namespace detail {
 inline void append(std::string &to, std::string_view part)
 {

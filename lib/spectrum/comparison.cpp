@@ -3,6 +3,8 @@
 
 #include <cmath>
 
+#include "spectrum/budget.hpp"
+
 namespace trifid {
 
 Difference worst_difference(const Spectrum &spectrum, const Spectrum &reference)

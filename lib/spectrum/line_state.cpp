@@ -4,17 +4,12 @@
 #include <bit>
 #include <cmath>
 
-#include "lines/physics.hpp"
-
 namespace trifid {
 namespace {
 
 constexpr std::size_t smallest_block = 16;   // one vector
 constexpr std::size_t blocks_wanted = 16384; // small blocks speed up the tree's walk, and many slow down the planner
-
-// The strongest line is scaled to within `log_strength_range` of this power of two. A float can then hold a peak
-// 1e10 times higher, and lines 1e40 times weaker.
-constexpr double log_strength_wanted = 40, log_strength_range = 25;
+constexpr double log_strength_range = 25;    // how far the strongest line may be from log_strength_wanted
 
 template <class Types> typename Types::line_layout lay_out(std::size_t lines)
 {
@@ -35,9 +30,9 @@ DeviceLines::DeviceLines(Device &device, std::shared_ptr<const LineList> from)
 
 template <class Types>
 LineState<Types>::LineState(Device &device, const DeviceLines &lines)
-    : device_(device), lines_(lines), layout_(lay_out<Types>(lines.list->size())), state_(device),
-      species_scale_(device), species_doppler_(device), summaries_(device), nodes_(device)
+    : Tree(device), lines_(lines), species_scale_(device), species_doppler_(device), summaries_(device)
 {
+    layout_ = lay_out<Types>(list().size());
     outline_.positions = list().positions();
     outline_.block_bits = static_cast<int>(layout_.block_bits);
     outline_.blocks.resize(static_cast<std::size_t>(layout_.lines >> layout_.block_bits));
@@ -46,45 +41,28 @@ LineState<Types>::LineState(Device &device, const DeviceLines &lines)
     nodes_.reserve(2 * layout_.leaves);
 }
 
-template <class Types> void LineState<Types>::upload_species(const Conditions &conditions, const Partitions &partitions)
+template <class Types> void LineState<Types>::run_kernel(const Gas &gas, Stopwatch &watch)
 {
-    std::vector<Real> scale(most_species), doppler(most_species);
-    outline_.doppler_min = HUGE_VAL;
-    outline_.doppler_max = 0;
-    for (const auto &[species, table] : partitions) {
-        const std::string name = species_name(list().facts_of(species));
-        scale[species] = static_cast<Real>(log_scale_ + std::log2(table->at(physics::reference_temperature, name) /
-                                                                  table->at(conditions.temperature, name)));
-        const double mass = list().facts_of(species).molar_mass_g * 1e-3 / physics::avogadro;
-        const double speed = std::sqrt(physics::boltzmann * conditions.temperature / mass) / physics::light;
-        doppler[species] = static_cast<Real>(speed);
-        outline_.doppler_min = std::min(outline_.doppler_min, speed);
-        outline_.doppler_max = std::max(outline_.doppler_max, speed);
-    }
-    species_scale_.upload(scale);
-    species_doppler_.upload(doppler);
-}
-
-template <class Types>
-void LineState<Types>::run_kernel(const Conditions &conditions, const Partitions &partitions, Stopwatch &watch)
-{
+    const auto real = [](double value) { return static_cast<Real>(value); };
     watch.upload();
-    upload_species(conditions, partitions);
+    std::vector<Real> table(most_species);
+    std::ranges::transform(gas.log_population, table.begin(), [&](double value) { return real(log_scale_ + value); });
+    species_scale_.upload(table);
+    std::ranges::transform(gas.doppler, table.begin(), real);
+    species_doppler_.upload(table);
+    outline_.doppler_min = gas.doppler_min;
+    outline_.doppler_max = gas.doppler_max;
 
     watch.stage("line state");
-    const auto real = [](double value) { return static_cast<Real>(value); };
-    const typename Types::gas_state gas = {real(physics::c2 / conditions.temperature),
-                                           real(std::log2(physics::reference_temperature / conditions.temperature)),
-                                           real(conditions.pressure),
-                                           real(conditions.pressure * (1 - conditions.mole_fraction)),
-                                           real(conditions.pressure * conditions.mole_fraction)};
+    const typename Types::gas_state state = {real(gas.boltzmann), real(gas.log_temperature), real(gas.pressure),
+                                             real(gas.air_pressure), real(gas.self_pressure)};
     const std::vector<DeviceArray<float>> &column = lines_.columns;
-    device_.launch<Real>(Kernel::line_state, {divide_up(layout_.lines, Types::LINES_PER_GROUP)}, Types::LINES_PER_GROUP,
+    device_.template launch<Real>(Kernel::line_state, {divide_up(layout_.lines, Types::LINES_PER_GROUP)}, Types::LINES_PER_GROUP,
                          column[position_field], column[position_low_field], column[log_intensity_field],
                          column[log_intensity_low_field], column[energy_field], column[energy_low_field],
                          column[shift_field], column[shift_low_field], column[air_hwhm_field], column[self_hwhm_field],
                          column[air_exponent_field], column[self_exponent_field], lines_.species, species_scale_,
-                         species_doppler_, gas, layout_, state_, summaries_, nodes_);
+                         species_doppler_, state, layout_, state_, summaries_, nodes_);
 
     watch.download();
     std::vector<typename Types::block_summary> blocks(outline_.blocks.size());
@@ -97,33 +75,35 @@ void LineState<Types>::run_kernel(const Conditions &conditions, const Partitions
     outline_.whole = merged(outline_.blocks);
 }
 
-template <class Types>
-const LineOutline &LineState<Types>::evaluate(const Conditions &conditions, const Partitions &partitions,
-                                              Stopwatch &watch)
+template <class Types> const LineOutline &LineState<Types>::evaluate(const Gas &gas, Stopwatch &watch)
 {
     // The first guess depends on the list alone, so that a result never depends on the runs before it.
-    const double greatest = list().tally().greatest_log_intensity;
-    const bool has_intensity = greatest > LineList::no_intensity / 2;
+    const double greatest = list().greatest_log_intensity();
+    const bool has_intensity = greatest > no_intensity / 2;
     log_scale_ = has_intensity ? std::round(log_strength_wanted - greatest) : 0;
-    run_kernel(conditions, partitions, watch);
+    run_kernel(gas, watch);
     const double excess = outline_.whole.log_strength - log_strength_wanted;
     if (has_intensity && std::abs(excess) > log_strength_range) {
         log_scale_ -= std::round(excess);
-        run_kernel(conditions, partitions, watch);
+        run_kernel(gas, watch);
     }
     return outline_;
 }
 
-template <class Types> void LineState<Types>::merge_tree(Stopwatch &watch)
+/// About as many as lie within a patch and a few of the widest line's widths.
+template <class Types> double LineState<Types>::near_share(double step) const
 {
-    watch.stage("tree merge");
-    tf_index children = std::ssize(outline_.blocks);
-    for (tf_index first = layout_.leaves / 2; first > 0; first /= 2) {
-        const tf_index parents = divide_up(children, 2);
-        device_.launch<Real>(Kernel::tree_merge, {divide_up(parents, Types::NODES_PER_GROUP)}, Types::NODES_PER_GROUP,
-                             nodes_, first, children);
-        children = parents;
-    }
+    const double near = 8 * outline_.whole.lorentz_max + 32 * step;
+    return near / (near + outline_.positions.back() - outline_.positions.front());
+}
+
+template <class Types>
+void LineState<Types>::spread(const DeviceArray<typename Types::matrix_tile> &tiles,
+                              const DeviceArray<typename Types::width_class> &classes, tf_index count,
+                              DeviceArray<Real> &planes) const
+{
+    device_.template launch<Real>(Kernel::matrix_spread, {Types::TILE_CELLS / Types::CELLS_PER_GROUP, count},
+                         Types::CELLS_PER_GROUP, position(), state_, layout_, tiles, classes, planes);
 }
 
 template class LineState<Float32>;

@@ -2,14 +2,10 @@
 #pragma once
 
 #include "lines/line_list.hpp"
-#include "runtime/device_array.hpp"
-#include "runtime/timing.hpp"
-#include "spectrum/outline.hpp"
-#include "spectrum/problem.hpp"
+#include "spectrum/gas.hpp"
+#include "spectrum/line_tree.hpp"
 
 namespace trifid {
-
-using Partitions = std::map<Species, std::shared_ptr<const PartitionTable>>;
 
 /// A list's columns on one device: uploaded once, and shared by every plan and both precisions.
 struct DeviceLines {
@@ -20,37 +16,48 @@ struct DeviceLines {
     DeviceArray<Species> species;
 };
 
-template <class Types> class LineState {
+template <class Types> class LineState final : public LineTree<Types> {
 public:
     using Real = typename Types::real;
 
     LineState(Device &device, const DeviceLines &lines);
 
-    /// Computes every line's values, and the leaves of the tree. A strength on the device is S(T) times 2^log_scale().
-    const LineOutline &evaluate(const Conditions &conditions, const Partitions &partitions, Stopwatch &watch);
-    /// Builds the rest of the tree.
-    void merge_tree(Stopwatch &watch);
+    /// Computes every line's values, and the leaves of the tree.
+    const LineOutline &evaluate(const Gas &gas, Stopwatch &watch);
 
     [[nodiscard]] const LineOutline &outline() const { return outline_; }
-    [[nodiscard]] double log_scale() const { return log_scale_; }
     [[nodiscard]] const LineList &list() const { return *lines_.list; }
-    [[nodiscard]] const typename Types::line_layout &layout() const { return layout_; }
-    [[nodiscard]] const DeviceArray<float> &position() const { return lines_.columns[position_field]; }
-    [[nodiscard]] const DeviceArray<Real> &state() const { return state_; }
-    [[nodiscard]] const DeviceArray<typename Types::tree_node> &nodes() const { return nodes_; }
+    [[nodiscard]] const DeviceArray<float> &position() const override { return lines_.columns[position_field]; }
+    [[nodiscard]] double near_share(double step) const override;
+    void spread(const DeviceArray<typename Types::matrix_tile> &tiles,
+                const DeviceArray<typename Types::width_class> &classes, tf_index count,
+                DeviceArray<Real> &planes) const override;
 
 private:
-    void upload_species(const Conditions &conditions, const Partitions &partitions);
-    void run_kernel(const Conditions &conditions, const Partitions &partitions, Stopwatch &watch);
+    using Tree = LineTree<Types>;
+    using Tree::device_, Tree::layout_, Tree::log_scale_, Tree::nodes_, Tree::state_;
 
-    Device &device_;
+    void run_kernel(const Gas &gas, Stopwatch &watch);
+
     const DeviceLines &lines_;
-    typename Types::line_layout layout_;
-    DeviceArray<Real> state_, species_scale_, species_doppler_;
+    DeviceArray<Real> species_scale_, species_doppler_;
     DeviceArray<typename Types::block_summary> summaries_;
-    DeviceArray<typename Types::tree_node> nodes_;
     LineOutline outline_;
-    double log_scale_ = 0;
+};
+
+/// Lines that are summed one by one, with their state in each precision.
+struct ExactLines {
+    /// On the host and the device together, at worst.
+    static constexpr double bytes_per_line = LineList::bytes_per_line + Float64::STATE_PLANES * sizeof(double);
+
+    explicit ExactLines(std::shared_ptr<const DeviceLines> from) : lines(std::move(from)) {}
+    ExactLines(Device &device, std::shared_ptr<const LineList> list)
+        : lines(std::make_shared<DeviceLines>(device, std::move(list)))
+    {
+    }
+
+    std::shared_ptr<const DeviceLines> lines;
+    PerPrecision<LineState> states;
 };
 
 } // namespace trifid

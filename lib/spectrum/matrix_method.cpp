@@ -76,7 +76,7 @@ typename MatrixMethod<Types>::Counts MatrixMethod<Types>::upload_batch(std::span
 }
 
 template <class Types>
-void MatrixMethod<Types>::run_batch(Counts counts, const Task &task, const LineState<Types> &lines,
+void MatrixMethod<Types>::run_batch(Counts counts, const Task &task, const LineTree<Types> &lines,
                                     DeviceGrid<Types> &grid, Stopwatch &watch)
 {
     // The transforms that rounding adds run on whatever is there, and nothing reads them.
@@ -89,9 +89,7 @@ void MatrixMethod<Types>::run_batch(Counts counts, const Task &task, const LineS
     planes_.reserve(2 * tile_cells * forward.batch);
     spectra_.reserve(2 * tile_cells * inverse.batch);
     series_.reserve(counts.tiles * Types::WING_NODES);
-    device_.launch<Real>(Kernel::matrix_spread, {tile_cells / Types::CELLS_PER_GROUP, counts.classes},
-                         Types::CELLS_PER_GROUP, lines.position(), lines.state(), lines.layout(), tiles_, classes_,
-                         planes_);
+    lines.spread(tiles_, classes_, counts.classes, planes_);
     watch.stage("fft");
     device_.transform(forward, planes_.memory(), FftDirection::forward);
     watch.stage("shape");
@@ -121,7 +119,7 @@ void MatrixMethod<Types>::add_errors(std::int64_t tiles, const Budget &budget, S
 
 template <class Types>
 std::vector<double> MatrixMethod<Types>::run(std::span<const Tile> tiles, const Task &task,
-                                             const LineState<Types> &lines, DeviceGrid<Types> &grid, Stopwatch &watch,
+                                             const LineTree<Types> &lines, DeviceGrid<Types> &grid, Stopwatch &watch,
                                              const Progress &progress)
 {
     std::vector<double> errors;

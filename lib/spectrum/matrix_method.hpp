@@ -3,8 +3,7 @@
 
 #include "array/extents.hpp"
 #include "spectrum/device_grid.hpp"
-#include "spectrum/line_state.hpp"
-#include "spectrum/planner.hpp"
+#include "spectrum/line_tree.hpp"
 
 namespace trifid {
 
@@ -15,7 +14,7 @@ public:
     explicit MatrixMethod(Device &device);
 
     /// Fills the tiles' grid points, in batches that bound the workspace. Returns each tile's tile_error.
-    std::vector<double> run(std::span<const Tile> tiles, const Task &task, const LineState<Types> &lines,
+    std::vector<double> run(std::span<const Tile> tiles, const Task &task, const LineTree<Types> &lines,
                             DeviceGrid<Types> &grid, Stopwatch &watch, const Progress &progress);
 
 private:
@@ -24,7 +23,7 @@ private:
     };
 
     Counts upload_batch(std::span<const Tile> tiles);
-    void run_batch(Counts counts, const Task &task, const LineState<Types> &lines, DeviceGrid<Types> &grid,
+    void run_batch(Counts counts, const Task &task, const LineTree<Types> &lines, DeviceGrid<Types> &grid,
                    Stopwatch &watch);
     void add_errors(std::int64_t tiles, const Budget &budget, Stopwatch &watch, std::vector<double> &errors);
 

@@ -8,16 +8,12 @@
 #include "spectrum/budget.hpp"
 
 namespace trifid {
-namespace {
 
-/// Olivero and Longbothum's approximation, good to 0.02%.
 double voigt_hwhm(double sigma, double gamma)
 {
     constexpr double gauss_hwhm_squared = 1.3862943611198906; // 2 ln 2
     return 0.5346 * gamma + std::sqrt(0.2166 * gamma * gamma + gauss_hwhm_squared * sigma * sigma);
 }
-
-} // namespace
 
 BlockSummary merged(std::span<const BlockSummary> blocks)
 {

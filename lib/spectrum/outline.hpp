@@ -33,6 +33,9 @@ struct LineOutline {
     [[nodiscard]] double narrowest_hwhm(double low, double high) const;
 };
 
+/// Olivero and Longbothum's approximation, good to 0.02%.
+double voigt_hwhm(double sigma, double gamma);
+
 BlockSummary merged(std::span<const BlockSummary> blocks);
 
 } // namespace trifid

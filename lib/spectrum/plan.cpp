@@ -5,9 +5,19 @@
 
 #include "runtime/host_memory.hpp"
 #include "runtime/text.hpp"
+#include "spectrum/parts.hpp"
+#include "spectrum/prepared.hpp"
 
 namespace trifid {
 namespace {
+
+constexpr double prepared_memory_share = 0.75;
+constexpr std::size_t most_boxes = 64;
+
+/// Nanoseconds on one AVX-512 core in float, from `make bench`: for a line, and for a cell of a basis.
+namespace cost {
+constexpr double exact = 10, gather = 2, pack = 150, sift = 60, node = 2.5, basis = 150;
+} // namespace cost
 
 /// The axis and the result on the host; on the device, the grid in two parts and the values, at worst in double.
 double most_points(const DeviceInfo &device, std::size_t conditions)
@@ -20,9 +30,9 @@ double most_points(const DeviceInfo &device, std::size_t conditions)
 
 void describe_inputs(const Absorber &absorber, Spectrum &spectrum)
 {
-    for (const std::string &source : absorber.list->sources()) spectrum.inputs.push_back({"lines", source});
+    for (const std::string &source : absorber.lines.catalogue().sources) spectrum.inputs.push_back({"lines", source});
     std::vector<std::string> molecules;
-    for (const auto &[species, count] : absorber.list->tally().species) {
+    for (const auto &[species, count] : absorber.lines.catalogue().tally.species) {
         if (molecules.empty() || molecules.back() != count.isotopologue->formula)
             molecules.emplace_back(count.isotopologue->formula);
         spectrum.inputs.push_back(
@@ -33,10 +43,23 @@ void describe_inputs(const Absorber &absorber, Spectrum &spectrum)
     spectrum.molecules = joined(molecules, ", ");
 }
 
+/// For a packed list, those of the pages that reach into the range.
+double lines_between(const LoadedLines &lines, double low, double high)
+{
+    if (lines.list) {
+        const std::span<const float> positions = lines.list->positions();
+        return static_cast<double>(std::ranges::upper_bound(positions, high) - std::ranges::lower_bound(positions, low));
+    }
+    double count = 0;
+    for (const Page &page : lines.packed->pages()) count += page.high() >= low && page.low() <= high ? page.count : 0;
+    return count;
+}
+
 } // namespace
 
 SpectrumPlan::SpectrumPlan(std::shared_ptr<Device> device, Absorber absorber, const SpectrumOptions &options)
-    : device_(std::move(device)), absorber_(std::move(absorber)), options_(options)
+    : device_(std::move(device)), absorber_(std::move(absorber)), options_(options),
+      workspace_(std::make_unique<Workspace>(*device_, options.memory_bytes))
 {
     check(options_);
     Warnings left_for_run;
@@ -46,63 +69,192 @@ SpectrumPlan::SpectrumPlan(std::shared_ptr<Device> device, Absorber absorber, co
 SpectrumPlan::~SpectrumPlan()
 {
     const auto lock = device_->lock();
-    float32_.reset();
-    float64_.reset();
-    lines_.reset();
+    prepared_.clear();
+    whole_.reset();
+    workspace_.reset();
+}
+
+Gas SpectrumPlan::gas_at(const Conditions &conditions) const
+{
+    check(conditions);
+    return {conditions, absorber_.lines.catalogue(), absorber_.partitions};
+}
+
+bool SpectrumPlan::fits_whole() const
+{
+    if (!absorber_.lines.list) return false;
+    const double bytes = static_cast<double>(absorber_.lines.list->size()) * ExactLines::bytes_per_line;
+    return bytes <= std::min(workspace_->streamer.limit(), 2 * static_cast<double>(device_->info().largest_buffer_bytes));
 }
 
 /// The first run uploads the lines, so that its report counts the transfer.
-template <class Types> Pipeline<Types> &SpectrumPlan::pipeline(std::optional<Pipeline<Types>> &slot, Stopwatch &watch)
+ExactLines &SpectrumPlan::whole(Stopwatch &watch)
 {
-    if (slot) return *slot;
+    if (whole_) return *whole_;
     watch.upload();
-    if (!lines_)
-        lines_ = device_->resident<DeviceLines>(
-            absorber_.list.get(), [&] { return std::make_shared<DeviceLines>(*device_, absorber_.list); });
+    const std::shared_ptr<const LineList> &list = absorber_.lines.list;
+    whole_ = std::make_unique<ExactLines>(
+        device_->resident<DeviceLines>(list.get(), [&] { return std::make_shared<DeviceLines>(*device_, list); }));
     watch.stage("allocate");
-    return slot.emplace(*device_, *lines_);
+    return *whole_;
 }
 
-/// Before any work, so that a bad last condition does not waste the others.
-void SpectrumPlan::check_all(std::span<const Conditions> conditions) const
+const LoadedLines &SpectrumPlan::packed()
 {
-    for (const Conditions &gas : conditions) {
-        check(gas);
-        for (const auto &[species, table] : absorber_.partitions)
-            static_cast<void>(table->at(gas.temperature, species_name(absorber_.list->facts_of(species))));
+    if (absorber_.lines.packed) return absorber_.lines;
+    if (!packed_.packed) {
+        const double limit = workspace_->streamer.limit();
+        const bool fits = static_cast<double>(absorber_.lines.list->size() * 2 * part_bytes) <= limit / 4;
+        Packer packer({.memory_bytes = workspace_->streamer.piece_bytes(), .folder = fits ? "" : temporary_folder()});
+        packer.add(*absorber_.lines.list);
+        packed_.packed = std::make_shared<PackedList>(packer.finish(absorber_.lines.catalogue(), {}));
     }
+    return packed_;
 }
 
-double SpectrumPlan::choose_step(std::span<const Conditions> conditions, Stopwatch &watch)
+Grid SpectrumPlan::choose_grid(std::span<const Conditions> conditions, Stopwatch &watch, Warnings &warnings)
 {
-    if (options_.step > 0) return options_.step;
     double narrowest = HUGE_VAL;
-    if (absorber_.list->size() > 0)
-        for (const Conditions &gas : conditions) {
-            const LineOutline &outline =
-                options_.tolerance < tightest_float_tolerance && device_->info().has_float64
-                    ? pipeline(float64_, watch).lines().evaluate(gas, absorber_.partitions, watch)
-                    : pipeline(float32_, watch).lines().evaluate(gas, absorber_.partitions, watch);
-            narrowest = std::min(narrowest, outline.narrowest_hwhm(options_.low, options_.high));
+    if (options_.step == 0 && absorber_.lines.catalogue().line_count() > 0)
+        for (const Conditions &each : conditions) {
+            const Gas gas = gas_at(each);
+            narrowest = std::min(narrowest, fits_whole() ? workspace_->narrowest_hwhm(whole(watch), gas, options_, watch)
+                                                         : Parts(*workspace_, absorber_.lines).narrowest_hwhm(gas, options_, watch));
         }
-    return default_step(options_, narrowest);
+    return make_grid(options_, options_.step > 0 ? options_.step : default_step(options_, narrowest),
+                     most_points(device_->info(), conditions.size()), warnings);
 }
 
-void SpectrumPlan::compute(const Request &request, std::span<double> out)
+void SpectrumPlan::compute(const Request &request, Prepared *prepared, std::span<double> out)
 {
-    if (absorber_.list->size() == 0) {
+    if (absorber_.lines.catalogue().line_count() == 0 || number_density(request.gas) == 0) {
         std::ranges::fill(out, 0);
-        return;
+    } else if (prepared != nullptr || !fits_whole()) {
+        Parts(*workspace_, prepared != nullptr ? packed() : absorber_.lines).compute(request, prepared, out);
+    } else {
+        ExactLines &lines = whole(request.watch);
+        in_some_precision(*device_, request, [&]<class Types>(Types) {
+            return workspace_->pipeline<Types>().run(lines.states.get<Types>(*device_, *lines.lines), request, out);
+        });
     }
-    if (options_.tolerance >= tightest_float_tolerance && pipeline(float32_, request.watch).run(request, out)) return;
-    if (!device_->info().has_float64)
-        throw Error(TRIFID_ERROR_DEVICE,
-                    text("keeping a tolerance of ", options_.tolerance, " here takes double precision, which ",
-                         device_->id(), " lacks; choose another device"));
-    if (!pipeline(float64_, request.watch).run(request, out))
-        throw Error(TRIFID_ERROR_DEVICE,
-                    text("the spectrum at ", request.conditions.temperature, " K is not finite on ", device_->id(),
-                         "; try another device, and report this with the input"));
+}
+
+double SpectrumPlan::prepared_bytes() const
+{
+    double bytes = 0;
+    for (const std::unique_ptr<Prepared> &part : prepared_) bytes += part->bytes();
+    return bytes;
+}
+
+Prepared *SpectrumPlan::prepared_for(const Conditions &conditions) const
+{
+    const auto found = std::ranges::find_if(prepared_, [&](const auto &part) { return part->box().holds(conditions); });
+    return found != prepared_.end() ? found->get() : nullptr;
+}
+
+std::vector<ConditionBox> SpectrumPlan::divided(const ConditionBox &range) const
+{
+    if (absorber_.lines.catalogue().line_count() == 0 || options_.method == TRIFID_METHOD_TREE ||
+        options_.method == TRIFID_METHOD_DIRECT)
+        return {};
+    constexpr double typical_hwhm = 0.1; // cm-1 for an atmosphere
+    return range.divided(std::max(options_.low, options_.high / 4) * gas_at(range.least).doppler_min / (2 * typical_hwhm));
+}
+
+/// Lines in columns are packed for it, which may round them too much.
+bool SpectrumPlan::can_prepare(const ConditionBox &box)
+{
+    if (!device_->queue().fft_absence().empty()) return false;
+    const Conditions coldest = {box.least.temperature, box.greatest.pressure, 1};
+    for (const Gas &gas : {gas_at(coldest), gas_at(box.greatest)}) {
+        const double rounding = rounding_error(packed().catalogue().rounding, gas) / options_.tolerance;
+        const double inner = options_.tolerance * (1 - digest_share - prepared_share - rounding);
+        if (std::abs(gas.log_temperature) > most_log_temperature || rounding > most_rounding_share ||
+            (inner < tightest_float_tolerance && !device_->info().has_float64))
+            return false;
+    }
+    return true;
+}
+
+/// Null if nothing could be merged.
+std::unique_ptr<Prepared> SpectrumPlan::prepare_box(const ConditionBox &box, const Grid &grid, Stopwatch &watch,
+                                                    const Progress &progress, Warnings &warnings)
+{
+    watch.stage("pack");
+    if (!can_prepare(box)) {
+        warnings.add("the lines cannot be merged within the tolerance on this device, and will be computed the full way");
+        return nullptr;
+    }
+    // The wings that need most pages are those at the highest pressure, and at one end of the temperatures.
+    const Gas cold = gas_at({box.least.temperature, box.greatest.pressure, box.greatest.mole_fraction}), hot = gas_at(box.greatest);
+    std::vector<bool> wanted(packed().packed->pages().size());
+    std::vector<double> trial(static_cast<std::size_t>(grid.count));
+    for (const Gas *gas : {&cold, &hot}) {
+        Warnings left_for_run;
+        const std::vector<bool> read =
+            Parts(*workspace_, packed()).compute({options_, *gas, grid, watch, progress.part(0, 0), left_for_run}, nullptr, trial);
+        std::transform(read.begin(), read.end(), wanted.begin(), wanted.begin(), std::logical_or());
+    }
+    workspace_->streamer.yield(prepared_bytes());
+    const double room = prepared_memory_share * workspace_->streamer.limit() - prepared_bytes();
+    auto made = std::make_unique<Prepared>(
+        *workspace_, box,
+        Prepared::Job{*packed().packed, absorber_.partitions, wanted, {options_, hot, grid, watch, progress, warnings}, room});
+    workspace_->streamer.yield(prepared_bytes() + made->bytes());
+    return made->merged_lines() > 0 ? std::move(made) : nullptr;
+}
+
+Preparation SpectrumPlan::prepare(const ConditionBox &range, const Progress &progress, Warnings &warnings)
+{
+    check(range);
+    const Conditions ends[] = {gas_at(range.least), gas_at(range.greatest)};
+    const std::vector<ConditionBox> boxes = divided(range);
+    if (boxes.size() > most_boxes)
+        throw Error(TRIFID_ERROR_ARGUMENT, text("this range of conditions would be prepared in ", boxes.size(),
+                                                " parts, and the most is ", most_boxes, "; narrow it"));
+    const auto lock = device_->lock();
+    prepared_.clear();
+    Stopwatch watch(*device_);
+    Warnings left_for_run;
+    const Grid grid = choose_grid(ends, watch, left_for_run);
+    Preparation done;
+    for (std::size_t k = 0; k < boxes.size(); k++) {
+        std::unique_ptr<Prepared> made = prepare_box(boxes[k], grid, watch, progress.share(k, boxes.size()), warnings);
+        const std::size_t merged = made ? made->merged_lines() : 0;
+        done.merged_lines = k == 0 ? merged : std::min(done.merged_lines, merged);
+        if (made) prepared_.push_back(std::move(made));
+    }
+    if (prepared_.empty()) packed_ = {};
+    progress.report(1);
+    done.bytes = prepared_bytes();
+    const Report report = watch.finish();
+    if (getenv("DBG")) for (auto &s : report.stages) fprintf(stderr, "  %s %g\n", s.name.c_str(), s.seconds);
+    done.seconds = report.seconds;
+    return done;
+}
+
+/// Each is as small as the conditions in it allow.
+std::vector<ConditionBox> SpectrumPlan::boxes_that_pay(std::span<const Conditions> conditions) const
+{
+    std::vector<Conditions> left;
+    std::ranges::copy_if(conditions, std::back_inserter(left), [&](const Conditions &gas) { return prepared_for(gas) == nullptr; });
+    if (left.size() < 2) return {};
+    std::vector<ConditionBox> paying;
+    const double lines = lines_between(absorber_.lines, options_.low, options_.high);
+    for (const ConditionBox &part : divided(box_around(left))) {
+        const auto members = std::ranges::partition(left, [&](const Conditions &gas) { return !part.holds(gas); });
+        if (members.empty()) continue;
+        const ConditionBox box = box_around(members);
+        const auto count = static_cast<double>(members.size());
+        left.erase(members.begin(), members.end());
+        const double cells = 2 * std::log(options_.high / std::max(options_.low, 1e-2 * options_.high)) / gas_at(box.least).doppler_min / 1.4;
+        const double nodes = 8 + (box.varies(0) ? 9 : 1) * (box.varies(1) ? 3.5 : 1) * (box.varies(2) ? 2 : 1);
+        const double effort = options_.tolerance < 2 * tightest_float_tolerance ? 4 : 1;
+        const bool is_packed = absorber_.lines.packed != nullptr;
+        const double saved = count * (lines * (is_packed ? cost::gather : cost::exact) - cells * cost::basis);
+        if (saved > 1.5 * lines * ((is_packed ? 0 : cost::pack) + cost::sift + effort * nodes * cost::node)) paying.push_back(box);
+    }
+    return paying;
 }
 
 Spectrum SpectrumPlan::allocate(const Grid &grid, std::span<const Conditions> conditions)
@@ -125,26 +277,43 @@ Spectrum SpectrumPlan::allocate(const Grid &grid, std::span<const Conditions> co
 
 Spectrum SpectrumPlan::run(std::span<const Conditions> conditions, const Progress &progress, Warnings &warnings)
 {
-    check_all(conditions);
+    // Before any work, so that a bad last condition does not waste the others.
+    for (const Conditions &each : conditions)
+        if (const Gas gas = gas_at(each); absorber_.lines.packed)
+            inner_tolerance(options_.tolerance, absorber_.lines.catalogue(), gas, false);
     const auto lock = device_->lock();
     Stopwatch watch(*device_);
-    const Grid grid =
-        make_grid(options_, choose_step(conditions, watch), most_points(device_->info(), conditions.size()), warnings);
+    const Grid grid = choose_grid(conditions, watch, warnings);
     watch.stage("allocate");
     Spectrum spectrum = allocate(grid, conditions);
-    for (std::size_t k = 0; k < conditions.size(); k++) {
-        const Progress part = progress.share(k, conditions.size());
-        compute({options_, absorber_.partitions, grid, conditions[k], watch, part, warnings}, spectrum.values(k));
+    std::vector<bool> is_done(conditions.size());
+    std::size_t done = 0;
+    const auto finish = [&](std::size_t k, Prepared *prepared) {
+        compute({options_, gas_at(conditions[k]), grid, watch, progress.share(done++, conditions.size()), warnings}, prepared,
+                spectrum.values(k));
+        is_done[k] = true;
+    };
+    for (const ConditionBox &box : boxes_that_pay(conditions)) {
+        Warnings not_asked_for;
+        const auto prepared = prepare_box(box, grid, watch, progress.share(done, conditions.size()).part(0, 0), not_asked_for);
+        for (std::size_t k = 0; k < conditions.size(); k++)
+            if (!is_done[k] && box.holds(conditions[k])) finish(k, prepared.get());
+        workspace_->streamer.yield(prepared_bytes());
     }
+    for (std::size_t k = 0; k < conditions.size(); k++)
+        if (!is_done[k]) finish(k, prepared_for(conditions[k]));
     progress.report(1);
     spectrum.report = watch.finish();
     return spectrum;
 }
 
-double estimate_cpu_seconds(const LineList &list, const SpectrumOptions &options, std::size_t conditions)
+double estimate_cpu_seconds(const LoadedLines &list, const SpectrumOptions &options, std::size_t conditions)
 {
-    constexpr double per_line = 10e-9, per_point = 30e-9, per_profile = 0.5e-9, typical_step = 0.002;
-    const double lines = static_cast<double>(list.size()),
+    constexpr double per_point = 30e-9, per_profile = 0.5e-9, typical_step = 0.002;
+    const double per_line = 1e-9 * (list.packed ? cost::gather : cost::exact);
+    const double lines = list.packed && options.method != TRIFID_METHOD_DIRECT
+                             ? lines_between(list, options.low, options.high)
+                             : static_cast<double>(list.catalogue().line_count()),
                  points = (options.high - options.low) / (options.step > 0 ? options.step : typical_step);
     const double one =
         options.method == TRIFID_METHOD_DIRECT ? per_profile * lines * points : per_line * lines + per_point * points;

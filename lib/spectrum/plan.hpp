@@ -1,15 +1,27 @@
 // Keeps a line list on a device, and computes its spectra at any conditions in the precision that each needs.
 #pragma once
 
-#include "spectrum/pipeline.hpp"
+#include "lines/loader.hpp"
+#include "spectrum/condition_box.hpp"
+#include "spectrum/gas.hpp"
 #include "spectrum/spectrum.hpp"
 
 namespace trifid {
 
+class Prepared;
+class Workspace;
+struct ExactLines;
+struct Request;
+
 /// A line list with the partition sum of each of its species.
 struct Absorber {
-    std::shared_ptr<const LineList> list;
+    LoadedLines lines;
     Partitions partitions;
+};
+
+struct Preparation {
+    std::size_t merged_lines = 0; ///< the fewest, over the range of conditions
+    double bytes = 0, seconds = 0;
 };
 
 class SpectrumPlan {
@@ -20,25 +32,37 @@ public:
     ~SpectrumPlan();
 
     Spectrum run(std::span<const Conditions> conditions, const Progress &progress, Warnings &warnings);
+    /// Replaces any earlier preparation.
+    Preparation prepare(const ConditionBox &range, const Progress &progress, Warnings &warnings);
 
 private:
-    template <class Types> Pipeline<Types> &pipeline(std::optional<Pipeline<Types>> &slot, Stopwatch &watch);
-    void check_all(std::span<const Conditions> conditions) const;
-    double choose_step(std::span<const Conditions> conditions, Stopwatch &watch);
-    void compute(const Request &request, std::span<double> out);
+    [[nodiscard]] Gas gas_at(const Conditions &conditions) const;
+    [[nodiscard]] bool fits_whole() const;
+    [[nodiscard]] bool can_prepare(const ConditionBox &box);
+    [[nodiscard]] double prepared_bytes() const;
+    [[nodiscard]] Prepared *prepared_for(const Conditions &conditions) const;
+    [[nodiscard]] std::vector<ConditionBox> divided(const ConditionBox &range) const;
+    [[nodiscard]] std::vector<ConditionBox> boxes_that_pay(std::span<const Conditions> conditions) const;
+    const LoadedLines &packed();
+    ExactLines &whole(Stopwatch &watch);
+    Grid choose_grid(std::span<const Conditions> conditions, Stopwatch &watch, Warnings &warnings);
+    std::unique_ptr<Prepared> prepare_box(const ConditionBox &box, const Grid &grid, Stopwatch &watch,
+                                          const Progress &progress, Warnings &warnings);
+    void compute(const Request &request, Prepared *prepared, std::span<double> out);
     Spectrum allocate(const Grid &grid, std::span<const Conditions> conditions);
 
     std::shared_ptr<Device> device_;
     Absorber absorber_;
     SpectrumOptions options_;
-    std::shared_ptr<DeviceLines> lines_;
-    std::optional<Pipeline<Float32>> float32_;
-    std::optional<Pipeline<Float64>> float64_;
+    std::unique_ptr<Workspace> workspace_;
+    std::unique_ptr<ExactLines> whole_;
+    LoadedLines packed_; ///< the absorber's lines, or a packed copy that preparing has made
+    std::vector<std::unique_ptr<Prepared>> prepared_;
     Grid axis_grid_{};
     std::shared_ptr<const std::vector<double>> axis_;
 };
 
 /// Roughly how long a CPU would take, for deciding whether a GPU is worth starting.
-double estimate_cpu_seconds(const LineList &list, const SpectrumOptions &options, std::size_t conditions);
+double estimate_cpu_seconds(const LoadedLines &lines, const SpectrumOptions &options, std::size_t conditions);
 
 } // namespace trifid

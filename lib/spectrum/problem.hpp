@@ -20,6 +20,7 @@ struct SpectrumOptions {
     double tolerance;
     trifid_method method;
     trifid_sampling sampling;
+    double memory_bytes = 0; ///< for the lines held at once; zero is half of the host's or the device's
 };
 
 /// Evenly spaced wavenumbers.

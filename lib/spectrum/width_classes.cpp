@@ -40,11 +40,11 @@ double widest_cell(const Budget &budget, double lorentz, double gauss)
            budget.band_decay;
 }
 
-double round_cell(double cell)
+double round_cell(double cell, int bits)
 {
     int exponent = 0;
     const double fraction = std::frexp(cell, &exponent);
-    return std::ldexp(std::floor(fraction * 256), exponent - 8);
+    return std::ldexp(std::floor(std::ldexp(fraction, bits)), exponent - bits);
 }
 
 std::vector<WidthClass> make_classes(const Budget &budget, const Widths &widths, double cell)

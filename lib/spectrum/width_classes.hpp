@@ -11,8 +11,8 @@ using WidthClass = Float64::width_class;
 /// The widest cell whose samples hold all that matters of a line this narrow.
 double widest_cell(const Budget &budget, double lorentz, double gauss);
 
-/// The nearest size below `cell` that has eight significant bits.
-double round_cell(double cell);
+/// The nearest size below `cell` that has this many significant bits.
+double round_cell(double cell, int bits = 8);
 
 /// Classes that between them take every line. None if this cell is too wide, or the widths need too many.
 std::vector<WidthClass> make_classes(const Budget &budget, const Widths &widths, double cell);

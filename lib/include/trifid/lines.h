@@ -36,12 +36,14 @@ typedef struct trifid_load_options {
     trifid_progress_fn progress;
     void *progress_user;
     const char *broadener; /* a gas, such as "H2", whose widths in a HAPI table or ExoMol set replace air's */
+    uint64_t memory_limit_bytes; /* lines past it are packed into a temporary file; 0 means half of the host's memory */
 } trifid_load_options;
 
 TRIFID_API void trifid_load_options_init(trifid_load_options *options, size_t size);
 
-/* Reads HITRAN, HITEMP, HAPI, CDSD, GEISA and ExoMol files into one list. They may be packed by gzip, bzip2 or zip. A
- * folder stands for the files in it, and "-" for the standard input. */
+/* Reads HITRAN, HITEMP, HAPI, CDSD, GEISA and ExoMol files into one list. They may be compressed by gzip, bzip2 or
+ * zip. A folder stands for the files in it, and "-" for the standard input. A packed list that is given alone, with
+ * all its lines selected, is only opened: each spectrum then reads what it needs of the file. */
 TRIFID_API trifid_status trifid_lines_load(const char *const *paths, size_t path_count,
                                            const trifid_load_options *options, trifid_lines **lines,
                                            trifid_error *error);
@@ -68,6 +70,47 @@ TRIFID_API trifid_status trifid_lines_from_arrays(const trifid_line_arrays *arra
 
 TRIFID_API void trifid_lines_destroy(trifid_lines *lines);
 TRIFID_API size_t trifid_lines_count(const trifid_lines *lines);
+
+typedef struct trifid_line {
+    size_t size;
+    const trifid_isotopologue *isotopologue;
+    double wavenumber_cm1, intensity_cm, lower_state_energy_cm1;
+    double air_hwhm_cm1_atm, air_exponent, self_hwhm_cm1_atm, self_exponent, air_shift_cm1_atm;
+    char quanta[88]; /* the levels' labels as their source wrote them, if the list was packed with them */
+} trifid_line;
+
+TRIFID_API void trifid_line_init(trifid_line *line, size_t size);
+/* Copies out `count` lines from `first` on, in order of wavenumber to a float's precision. The elements of `out` are
+ * as far apart as the first one's size says. */
+TRIFID_API trifid_status trifid_lines_get(const trifid_lines *lines, size_t first, size_t count, trifid_line *out,
+                                          trifid_error *error);
+
+typedef struct trifid_pack_options {
+    size_t size;
+    const char *const *broadeners; /* the gases whose widths are kept, of which the first is the default; none is air */
+    size_t broadener_count;
+    int with_quanta;             /* also keep each line's quantum numbers */
+    uint64_t memory_limit_bytes; /* for the lines being sorted; 0 means 256 MB */
+    trifid_progress_fn progress; /* for trifid_packer_finish */
+    void *progress_user;
+} trifid_pack_options;
+
+TRIFID_API void trifid_pack_options_init(trifid_pack_options *options, size_t size);
+
+/* Packs any number of lines, in any order, into 24 bytes each. After a call has failed, it can only be destroyed. */
+typedef struct trifid_packer trifid_packer;
+
+/* The list goes to a .tfl file at `path` or, if that is NULL, stays in memory. */
+TRIFID_API trifid_status trifid_packer_create(const char *path, const trifid_pack_options *options,
+                                              trifid_packer **packer, trifid_error *error);
+/* As trifid_lines_load, but with the packer's broadeners and memory limit. */
+TRIFID_API trifid_status trifid_packer_add_files(trifid_packer *packer, const char *const *paths, size_t path_count,
+                                                 const trifid_load_options *options, trifid_error *error);
+TRIFID_API trifid_status trifid_packer_add_arrays(trifid_packer *packer, const trifid_line_arrays *arrays,
+                                                  trifid_error *error);
+/* Only now does the file appear, whole. */
+TRIFID_API trifid_status trifid_packer_finish(trifid_packer *packer, trifid_lines **lines, trifid_error *error);
+TRIFID_API void trifid_packer_destroy(trifid_packer *packer);
 
 /* The lines of one isotopologue in a list. */
 typedef struct trifid_species {

@@ -34,6 +34,9 @@ typedef struct trifid_spectrum_options {
     trifid_sampling sampling;
     trifid_progress_fn progress;
     void *progress_user;
+    /* For the lines, and what is prepared from them, held at once. A longer list is streamed. 0 means half of the host's
+     * memory, and half of the device's is always the most. */
+    uint64_t memory_limit_bytes;
 } trifid_spectrum_options;
 
 TRIFID_API void trifid_spectrum_options_init(trifid_spectrum_options *options, size_t size);
@@ -68,6 +71,22 @@ TRIFID_API trifid_status trifid_spectrum_plan_run(trifid_spectrum_plan *plan, co
                                                   size_t condition_count, trifid_spectrum **spectrum,
                                                   trifid_error *error);
 TRIFID_API void trifid_spectrum_plan_destroy(trifid_spectrum_plan *plan);
+
+typedef struct trifid_preparation {
+    size_t size;
+    size_t merged_lines; /* throughout the range; 0 if the lines are too sparse for merging to save time */
+    uint64_t bytes;      /* that it keeps on the device */
+    double seconds;
+} trifid_preparation;
+
+TRIFID_API void trifid_preparation_init(trifid_preparation *preparation, size_t size);
+
+/* Merges the crowded weak lines once, so that a run at conditions from `least` to `greatest` takes about the same time
+ * however many there are. Runs at other conditions go the full way. It replaces any earlier preparation. `preparation`
+ * may be NULL. A run over many conditions prepares for itself when that pays. */
+TRIFID_API trifid_status trifid_spectrum_plan_prepare(trifid_spectrum_plan *plan, const trifid_conditions *least,
+                                                      const trifid_conditions *greatest,
+                                                      trifid_preparation *preparation, trifid_error *error);
 
 TRIFID_API void trifid_spectrum_destroy(trifid_spectrum *spectrum);
 TRIFID_API size_t trifid_spectrum_point_count(const trifid_spectrum *spectrum);

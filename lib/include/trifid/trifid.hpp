@@ -107,6 +107,14 @@ struct LineArrays : trifid_line_arrays {
     LineArrays() : trifid_line_arrays() { trifid_line_arrays_init(this, sizeof(trifid_line_arrays)); }
 };
 
+struct Line : trifid_line {
+    Line() : trifid_line() { trifid_line_init(this, sizeof(trifid_line)); }
+};
+
+struct PackOptions : trifid_pack_options {
+    PackOptions() : trifid_pack_options() { trifid_pack_options_init(this, sizeof(trifid_pack_options)); }
+};
+
 struct SpectrumOptions : trifid_spectrum_options {
     SpectrumOptions(double min_cm1, double max_cm1, double step = 0) : trifid_spectrum_options()
     {
@@ -137,6 +145,21 @@ inline std::vector<const char *> c_strings(const std::vector<std::string> &strin
 }
 } // namespace detail
 
+/// Its calls return their warnings. A Lines made from it finishes it.
+class Packer : public Handle<trifid_packer, trifid_packer_destroy> {
+public:
+    /// In memory, if the path is empty.
+    explicit Packer(const std::string &path = "", const PackOptions &options = PackOptions())
+    {
+        create(trifid_packer_create, path.empty() ? nullptr : path.c_str(), &options);
+    }
+    std::vector<std::string> add(const std::vector<std::string> &paths, const LoadOptions &options = LoadOptions())
+    {
+        return call(trifid_packer_add_files, get(), detail::c_strings(paths).data(), paths.size(), &options);
+    }
+    std::vector<std::string> add(const LineArrays &arrays) { return call(trifid_packer_add_arrays, get(), &arrays); }
+};
+
 class Lines : public Handle<trifid_lines, trifid_lines_destroy> {
 public:
     explicit Lines(const std::string &path, const LoadOptions &options = LoadOptions())
@@ -148,8 +171,15 @@ public:
         create(trifid_lines_load, detail::c_strings(paths).data(), paths.size(), &options);
     }
     explicit Lines(const LineArrays &arrays) { create(trifid_lines_from_arrays, &arrays); }
+    explicit Lines(Packer &packer) { create(trifid_packer_finish, packer.get()); }
 
     [[nodiscard]] size_t size() const { return trifid_lines_count(get()); }
+    [[nodiscard]] std::vector<Line> read(size_t first, size_t count) const
+    {
+        std::vector<Line> lines(count);
+        call(trifid_lines_get, get(), first, count, lines.data());
+        return lines;
+    }
     [[nodiscard]] std::vector<trifid_species> species() const { return collect(trifid_lines_species, get()); }
     /// Returns its warnings.
     std::vector<std::string> load_partition(int molecule, int isotopologue, const std::string &path)
@@ -158,11 +188,23 @@ public:
     }
 };
 
+struct Preparation : trifid_preparation {
+    Preparation() : trifid_preparation() { trifid_preparation_init(this, sizeof(trifid_preparation)); }
+    std::vector<std::string> warnings;
+};
+
 class SpectrumPlan : public Handle<trifid_spectrum_plan, trifid_spectrum_plan_destroy> {
 public:
     SpectrumPlan(const Lines &lines, const SpectrumOptions &options, const Device &device = Device())
     {
         create(trifid_spectrum_plan_create, device.get(), lines.get(), &options);
+    }
+
+    Preparation prepare(const Conditions &least, const Conditions &greatest)
+    {
+        Preparation done;
+        done.warnings = call(trifid_spectrum_plan_prepare, get(), &least, &greatest, &done);
+        return done;
     }
 };
 

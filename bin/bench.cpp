@@ -1,0 +1,2 @@
+#include "bin/command.hpp"
+namespace cli { void add_bench(Command &) {} }

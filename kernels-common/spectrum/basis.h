@@ -1,0 +1,85 @@
+/* A prepared list: a lattice's moments as a sum of stored planes, whose weights depend on the conditions. The planes
+ * are relative to a trend in each cell's strength, and the imaginary ones to the pressure. */
+#ifndef TF_SPECTRUM_BASIS_H
+#define TF_SPECTRUM_BASIS_H
+
+#include "common.h"
+
+/* Added to a cell's strength, so that an empty one has a logarithm. */
+#define BASIS_FLOOR TF_PICK_WORD(0x1p-80f, 0x1p-900)
+
+enum { BASIS_VECTORS = TF_PER_TARGET(GATHER_SLOTS / TF_LANES, 1) };
+
+/* trend is [cold, middle, hot][cell]: log2 of the strength in the middle, and its changes from there. */
+TF_FUNCTION vreal scale_of(TF_IN(real) trend, tf_index cells, basis_point point, tf_index plane, tf_index cell)
+{
+    const vreal change = point.cold * TF_LOAD(trend, cell) + point.hot * TF_LOAD(trend, 2 * cells + cell);
+    return tf_quick_exp2(TF_LOAD(trend, cells + cell)) * tf_quick_exp2(change) * (plane % 2 == 1 ? point.pressure : 1);
+}
+
+/* Sums the terms of one plane, which are terms[starts[plane]] up to terms[starts[plane + 1]]. */
+TF_FUNCTION void sum_terms(vreal *sums, TF_INOUT(real) table, TF_IN(basis_term) terms, TF_IN(int) starts,
+                           tf_index cells, tf_index plane, tf_index cell)
+{
+    TF_UNROLL
+    for (int v = 0; v < BASIS_VECTORS; v++) sums[v] = tf_splat(0);
+    for (int k = starts[plane]; k < starts[plane + 1]; k++) {
+        const basis_term term = terms[k];
+        TF_UNROLL
+        for (int v = 0; v < BASIS_VECTORS; v++)
+            sums[v] += term.weight * TF_LOAD(table, term.plane * cells + cell + (tf_index)v * TF_LANES);
+    }
+}
+
+TF_FUNCTION int items_from(tf_index first, tf_index cells)
+{
+    return (int)TF_MIN(cells - first, (tf_index)BASIS_CELLS) / (BASIS_VECTORS * TF_LANES);
+}
+
+/* Sets one row of the trend from the cells' strengths. The middle row comes first. */
+TF_KERNEL(basis_trend, TF_IN(real) planes, tf_index cells, int row, TF_INOUT(real) trend)
+{
+    const tf_index first = TF_GROUP(0) * BASIS_CELLS;
+    TF_ITEMS(item, vectors_in(cells - first, BASIS_CELLS)) {
+        const tf_index cell = first + (tf_index)item * TF_LANES;
+        const vreal logarithm = tf_log(TF_LOAD(planes, cell) + BASIS_FLOOR) * TF_LOG2_E;
+        TF_STORE(trend, row * cells + cell, row == 1 ? logarithm : logarithm - TF_LOAD(trend, cells + cell));
+    }
+}
+
+/* Stores, from the table's plane `first_new` on, what the terms so far miss of `planes`. Groups cover the cells on
+ * axis 0, and the planes on axis 1. */
+TF_KERNEL(basis_extend, TF_IN(real) planes, TF_IN(real) trend, tf_index cells, basis_point point,
+          TF_IN(basis_term) terms, TF_IN(int) starts, tf_index first_new, TF_INOUT(real) table)
+{
+    const tf_index first = TF_GROUP(0) * BASIS_CELLS, plane = TF_GROUP(1);
+    TF_ITEMS(item, items_from(first, cells)) {
+        const tf_index start = first + (tf_index)item * BASIS_VECTORS * TF_LANES;
+        vreal sums[BASIS_VECTORS];
+        sum_terms(sums, table, terms, starts, cells, plane, start);
+        for (int v = 0; v < BASIS_VECTORS; v++) {
+            const tf_index cell = start + (tf_index)v * TF_LANES;
+            const vreal moment = TF_LOAD(planes, plane * cells + cell) + (plane == 0 ? BASIS_FLOOR : 0);
+            TF_STORE(table, (first_new + plane) * cells + cell,
+                     moment / scale_of(trend, cells, point, plane, cell) - sums[v]);
+        }
+    }
+}
+
+/* The moments at one point. Groups are as above. */
+TF_KERNEL(basis_sum, TF_INOUT(real) table, TF_IN(real) trend, tf_index cells, basis_point point,
+          TF_IN(basis_term) terms, TF_IN(int) starts, TF_OUT(real) planes)
+{
+    const tf_index first = TF_GROUP(0) * BASIS_CELLS, plane = TF_GROUP(1);
+    TF_ITEMS(item, items_from(first, cells)) {
+        const tf_index start = first + (tf_index)item * BASIS_VECTORS * TF_LANES;
+        vreal sums[BASIS_VECTORS];
+        sum_terms(sums, table, terms, starts, cells, plane, start);
+        for (int v = 0; v < BASIS_VECTORS; v++) {
+            const tf_index cell = start + (tf_index)v * TF_LANES;
+            TF_STORE(planes, plane * cells + cell, sums[v] * scale_of(trend, cells, point, plane, cell));
+        }
+    }
+}
+
+#endif

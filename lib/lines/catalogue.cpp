@@ -1,0 +1,98 @@
+// What is known of a list without looking at its lines: its species, their totals, and where it came from.
+#include "lines/catalogue.hpp"
+
+#include <set>
+
+#include "runtime/text.hpp"
+
+namespace trifid {
+namespace {
+
+template <class Combine> Rounding combined(const Rounding &a, const Rounding &b, Combine combine)
+{
+    return {combine(a.position, b.position),           combine(a.shift, b.shift),   combine(a.hwhm, b.hwhm),
+            combine(a.log_intensity, b.log_intensity), combine(a.energy, b.energy), combine(a.exponent, b.exponent)};
+}
+
+} // namespace
+
+OwnSpecies::OwnSpecies(std::string its_name, double molar_mass_g, PartitionTable table, const trifid_isotopologue *like)
+    : name(std::move(its_name)), partition(std::move(table)),
+      facts{0, 0, name.c_str(), name.c_str(), 1, molar_mass_g, partition.max_temperature()}
+{
+    if (like == nullptr) return;
+    facts.molecule = like->molecule;
+    facts.isotopologue = like->isotopologue;
+    facts.formula = like->formula;
+}
+
+void LineTally::add(Species number, const trifid_species &more)
+{
+    const auto [known, is_new] = species.try_emplace(number, more);
+    if (is_new) return;
+    known->second.line_count += more.line_count;
+    known->second.wavenumber_min_cm1 = std::min(known->second.wavenumber_min_cm1, more.wavenumber_min_cm1);
+    known->second.wavenumber_max_cm1 = std::max(known->second.wavenumber_max_cm1, more.wavenumber_max_cm1);
+    known->second.intensity_sum_cm += more.intensity_sum_cm;
+}
+
+void LineTally::add(const LineTally &more)
+{
+    for (const auto &[number, count] : more.species) add(number, count);
+    unknown_energies += more.unknown_energies;
+}
+
+Rounding worse_of(const Rounding &a, const Rounding &b)
+{
+    return combined(a, b, [](double x, double y) { return std::max(x, y); });
+}
+
+Rounding one_after_another(const Rounding &a, const Rounding &b)
+{
+    return combined(a, b, std::plus());
+}
+
+Species Catalogue::adopt(std::shared_ptr<const OwnSpecies> species)
+{
+    if (species_count() + own_species.size() == most_species)
+        throw Error(TRIFID_ERROR_ARGUMENT,
+                    text("a list holds at most ", own_species.size(), " ExoMol sets; load them as several lists"));
+    own_species.push_back(std::move(species));
+    return static_cast<Species>(species_count() + own_species.size() - 1);
+}
+
+std::shared_ptr<const OwnSpecies> Catalogue::own(Species species) const
+{
+    return species < species_count() ? nullptr : own_species[species - species_count()];
+}
+
+PartitionTable Catalogue::partition_of(Species species) const
+{
+    return own(species) != nullptr ? own(species)->partition : built_in_partition(species);
+}
+
+std::size_t Catalogue::line_count() const
+{
+    std::size_t count = 0;
+    for (const auto &[number, species] : tally.species) count += species.line_count;
+    return count;
+}
+
+void Catalogue::warn(Warnings &warnings) const
+{
+    if (!own_species.empty() && tally.species.size() > 1)
+        warnings.add(
+            "an ExoMol set's intensities have no abundance in them, so each set will get the whole mole fraction");
+    if (tally.unknown_energies > 0)
+        warnings.add(text(tally.unknown_energies,
+                          " of the lines have a lower-state energy of -1, which means unknown; "
+                          "their intensities are only right near 296 K"));
+    std::set<std::string> molecules;
+    for (const auto &[species, count] : tally.species) molecules.insert(count.isotopologue->formula);
+    if (molecules.size() > 1)
+        warnings.add(text("the list has ", molecules.size(),
+                          " molecules, and each will get the whole mole fraction; "
+                          "select one molecule if that is not meant"));
+}
+
+} // namespace trifid

@@ -1,0 +1,63 @@
+// What is known of a list without looking at its lines: its species, their totals, and where it came from.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "lines/isotopologues.hpp"
+#include "runtime/error.hpp"
+
+namespace trifid {
+
+/// A species that a list brings with it. `facts` points into it, so it stays where it is made.
+struct OwnSpecies {
+    /// With the numbers and formula of HITRAN's `like`, if that is not null.
+    OwnSpecies(std::string its_name, double molar_mass_g, PartitionTable table, const trifid_isotopologue *like);
+    OwnSpecies(const OwnSpecies &) = delete;
+    OwnSpecies &operator=(const OwnSpecies &) = delete;
+
+    std::string name;
+    PartitionTable partition;
+    trifid_isotopologue facts;
+};
+
+struct LineTally {
+    void add(Species number, const trifid_species &more);
+    void add(const LineTally &more);
+
+    std::map<Species, trifid_species> species;
+    std::size_t unknown_energies = 0; ///< lines with HITRAN's -1 for a lower-state energy
+};
+
+/// The most that packing has changed any line.
+struct Rounding {
+    double position = 0, shift = 0; ///< over the wavenumber
+    double hwhm = 0;                ///< over itself
+    double log_intensity = 0, energy = 0, exponent = 0;
+};
+
+Rounding worse_of(const Rounding &a, const Rounding &b);
+Rounding one_after_another(const Rounding &a, const Rounding &b);
+
+struct Catalogue {
+    /// Gives it a number after those of the built-in table.
+    Species adopt(std::shared_ptr<const OwnSpecies> species);
+    /// Null for one of the built-in table's.
+    [[nodiscard]] std::shared_ptr<const OwnSpecies> own(Species species) const;
+    /// These two are for a species that has lines.
+    [[nodiscard]] const trifid_isotopologue &facts_of(Species species) const
+    {
+        return *tally.species.at(species).isotopologue;
+    }
+    [[nodiscard]] PartitionTable partition_of(Species species) const;
+    [[nodiscard]] std::size_t line_count() const;
+    /// Of what may surprise in its spectra.
+    void warn(Warnings &warnings) const;
+
+    LineTally tally;
+    std::vector<std::shared_ptr<const OwnSpecies>> own_species;
+    std::vector<std::string> sources;
+    Rounding rounding;
+};
+
+} // namespace trifid

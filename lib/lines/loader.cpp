@@ -1,0 +1,198 @@
+// Makes a list of the right kind from what a caller names: columns in memory, or pages.
+#include "lines/loader.hpp"
+
+#include <cmath>
+
+#include "io/output.hpp"
+#include "lines/sources.hpp"
+
+namespace trifid {
+namespace {
+
+constexpr const char *arrays_source = "the caller's arrays";
+constexpr double notable_rounding = 1e-4;
+constexpr double loading_bytes = LineList::bytes_per_line + 24; // for a line, while the list is sorted
+
+void warn_of_missing(const Catalogue &catalogue, const LineSelection &selection, Warnings &warnings)
+{
+    if (catalogue.line_count() == 0) {
+        warnings.add("no lines are selected, so the spectrum is zero");
+        return;
+    }
+    for (const int wanted : selection.isotopologues)
+        if (std::ranges::none_of(catalogue.tally.species,
+                                 [&](const auto &known) { return known.second.isotopologue->isotopologue == wanted; }))
+            warnings.add(text("there are no lines of isotopologue ", wanted));
+}
+
+void name_sources(Catalogue &catalogue, std::span<const std::string> paths, const std::string &gas)
+{
+    catalogue.sources.assign(paths.begin(), paths.end());
+    if (gas != "air") catalogue.sources.back() += ", with the widths for " + gas;
+}
+
+bool keeps_all(const LineSelection &selection, const Catalogue &catalogue)
+{
+    return std::ranges::all_of(catalogue.tally.species, [&](const auto &known) {
+        const trifid_species &count = known.second;
+        return selection.keeps(*count.isotopologue) && selection.wavenumber_min <= count.wavenumber_min_cm1 &&
+               count.wavenumber_max_cm1 <= selection.wavenumber_max;
+    });
+}
+
+/// Columns, until they would pass the limit.
+class GrowingList {
+public:
+    GrowingList(double memory_bytes, std::string gas) : memory_bytes_(memory_bytes), gas_(std::move(gas)) {}
+
+    void take(std::span<const LineBatch> batches)
+    {
+        if (packer_) {
+            for (const LineBatch &batch : batches) packer_->add(batch);
+            return;
+        }
+        list_.append(batches);
+        if (static_cast<double>(list_.size()) * loading_bytes <= memory_bytes_) return;
+        packer_.emplace(PackOptions{{gas_}, false, memory_bytes_ / 4, temporary_folder()});
+        packer_->add(std::exchange(list_, {}));
+    }
+
+    LoadedLines finish(Catalogue catalogue, const Progress &progress)
+    {
+        if (packer_) return {nullptr, std::make_shared<PackedList>(packer_->finish(std::move(catalogue), progress))};
+        list_.finish(std::make_shared<Catalogue>(std::move(catalogue)));
+        return {std::make_shared<LineList>(std::move(list_)), nullptr};
+    }
+
+private:
+    double memory_bytes_;
+    std::string gas_;
+    LineList list_;
+    std::optional<Packer> packer_;
+};
+
+PackOptions placed(PackOptions options, const std::optional<std::string> &path)
+{
+    if (!path) return options;
+    check_writable(*path);
+    options.folder = folder_beside(*path);
+    return options;
+}
+
+} // namespace
+
+LineBatch LoadedLines::rows(std::size_t first, std::size_t count) const
+{
+    if (list) return list->rows(first, count);
+    const PageStore &store = *packed->store;
+    LineBatch found;
+    for (auto page = static_cast<std::size_t>(std::ranges::upper_bound(store.starts, first) - store.starts.begin()) - 1;
+         found.size() < count; page++) {
+        const LineBatch lines = store.decode(page, {&packed->gas, 1}, store.has_quanta);
+        std::vector<PlacedRow> order;
+        for (std::uint32_t at = 0; at < lines.size(); at++) order.emplace_back(lines.rows[at].split(position_field), at);
+        std::ranges::sort(order);
+        for (std::size_t at = first + found.size() - store.starts[page]; at < order.size() && found.size() < count; at++)
+            found.append(lines, order[at].second, 1);
+    }
+    return found;
+}
+
+LoadedLines load_lines(std::span<const std::string> paths, const LineSelection &selection, double memory_bytes,
+                       const Progress &progress, Warnings &warnings)
+{
+    check(selection);
+    const std::vector<FileRef> files = files_of_lines(paths, warnings);
+    LineSelection wanted = selection;
+    LoadedLines loaded;
+    if (files.size() == 1 && is_packed(files[0])) {
+        PackedList list = open_packed(files[0]);
+        if (!wanted.gases.empty()) list.gas = list.store->gas_named(wanted.gases[0]);
+        wanted.gases = {list.store->gases[list.gas].name};
+        Catalogue catalogue = *list.catalogue;
+        name_sources(catalogue, paths, wanted.gases[0]);
+        list.catalogue = std::make_shared<Catalogue>(std::move(catalogue));
+        if (keeps_all(wanted, *list.catalogue)) loaded.packed = std::make_shared<PackedList>(std::move(list));
+    }
+    if (!loaded.packed) {
+        if (wanted.gases.empty()) wanted.gases = {"air"};
+        Catalogue catalogue;
+        GrowingList list(memory_bytes, wanted.gases[0]);
+        read_lines(files, wanted, {catalogue, [&](auto batches) { list.take(batches); }}, progress, warnings);
+        name_sources(catalogue, paths, wanted.gases[0]);
+        loaded = list.finish(std::move(catalogue), progress.part(1, 1));
+    }
+    warn_of_missing(loaded.catalogue(), wanted, warnings);
+    loaded.catalogue().warn(warnings);
+    return loaded;
+}
+
+LoadedLines load_lines(const trifid_line_arrays &arrays, Warnings &warnings)
+{
+    Catalogue catalogue;
+    GrowingList list(HUGE_VAL, "air");
+    copy_lines(arrays, {catalogue, [&](auto batches) { list.take(batches); }});
+    catalogue.sources = {arrays_source};
+    catalogue.warn(warnings);
+    return list.finish(std::move(catalogue), {});
+}
+
+Packing::Packing(PackOptions options, std::optional<std::string> path)
+    : options_(placed(std::move(options), path)), path_(std::move(path)), packer_(options_)
+{
+}
+
+LineSink Packing::begin()
+{
+    if (!std::exchange(is_open_, false))
+        throw Error(TRIFID_ERROR_ARGUMENT, "the packer has finished, or one of its calls has failed; make a new one");
+    return {catalogue_, [this](std::span<const LineBatch> batches) {
+                for (const LineBatch &batch : batches) packer_.add(batch);
+            }};
+}
+
+void Packing::add(std::span<const std::string> paths, LineSelection selection, const Progress &progress,
+                  Warnings &warnings)
+{
+    const LineSink sink = begin();
+    if (!selection.gases.empty() && selection.gases[0] != options_.gases[0])
+        throw Error(TRIFID_ERROR_ARGUMENT, "a packer's broadeners are those of its own options; name them there");
+    selection.gases = options_.gases;
+    selection.with_quanta = options_.with_quanta;
+    check(selection);
+    const std::vector<FileRef> files = files_of_lines(paths, warnings);
+    for (const FileRef &file : files)
+        if (path_ && same_file(file.path, *path_))
+            throw Error(TRIFID_ERROR_ARGUMENT,
+                        text(printable(*path_), " is both an input and the output; name another output"));
+    read_lines(files, selection, sink, progress, warnings);
+    catalogue_.sources.insert(catalogue_.sources.end(), paths.begin(), paths.end());
+    warn_of_missing(catalogue_, selection, warnings);
+    is_open_ = true;
+}
+
+void Packing::add(const trifid_line_arrays &arrays)
+{
+    const LineSink sink = begin();
+    if (options_.gases.size() > 1 || options_.with_quanta)
+        throw Error(TRIFID_ERROR_ARGUMENT,
+                    "arrays have one broadener and no quantum numbers; make the packer for no more than that");
+    copy_lines(arrays, sink);
+    if (std::ranges::count(catalogue_.sources, arrays_source) == 0) catalogue_.sources.emplace_back(arrays_source);
+    is_open_ = true;
+}
+
+LoadedLines Packing::finish(const Progress &progress, Warnings &warnings)
+{
+    begin();
+    catalogue_.warn(warnings);
+    PackedList list = packer_.finish(std::move(catalogue_), progress.part(0, 0.7));
+    packer_ = Packer({}); // so that the pages go when the list does
+    if (const double rounding = list.catalogue->rounding.hwhm; rounding > notable_rounding)
+        warnings.add(text("the widths have more digits than a packed list keeps, and have changed by up to ",
+                          number_text(rounding, 2), " of themselves; that counts against the tolerance of every spectrum"));
+    if (path_) save_packed(list, *path_, progress.part(0.7, 1));
+    return {nullptr, std::make_shared<PackedList>(std::move(list))};
+}
+
+} // namespace trifid

@@ -1,0 +1,49 @@
+// Makes a list of the right kind from what a caller names: columns in memory, or pages.
+#pragma once
+
+#include <optional>
+
+#include "lines/packer.hpp"
+#include "lines/reader.hpp"
+
+namespace trifid {
+
+/// It has exactly one of the two forms.
+struct LoadedLines {
+    [[nodiscard]] const Catalogue &catalogue() const { return *(list ? list->catalogue() : packed->catalogue); }
+    /// Some lines in order of position, with any quanta and no tally.
+    [[nodiscard]] LineBatch rows(std::size_t first, std::size_t count) const;
+
+    std::shared_ptr<const LineList> list;
+    std::shared_ptr<const PackedList> packed;
+};
+
+/// One packed file, if all of it is selected, stays where it is. Other lines become columns or, past `memory_bytes`,
+/// pages in a temporary file.
+LoadedLines load_lines(std::span<const std::string> paths, const LineSelection &selection, double memory_bytes,
+                       const Progress &progress, Warnings &warnings);
+
+LoadedLines load_lines(const trifid_line_arrays &arrays, Warnings &warnings);
+
+/// Packs lines from any number of calls, to a file or, with no path, in memory.
+class Packing {
+public:
+    Packing(PackOptions options, std::optional<std::string> path);
+
+    /// The selection's gases and quanta are replaced by the options'.
+    void add(std::span<const std::string> paths, LineSelection selection, const Progress &progress, Warnings &warnings);
+    void add(const trifid_line_arrays &arrays);
+    LoadedLines finish(const Progress &progress, Warnings &warnings);
+
+private:
+    /// Closes it, to stay closed unless the call succeeds: a list must never lack some of its lines.
+    LineSink begin();
+
+    PackOptions options_;
+    std::optional<std::string> path_;
+    Catalogue catalogue_;
+    Packer packer_;
+    bool is_open_ = true;
+};
+
+} // namespace trifid

@@ -1,0 +1,97 @@
+// The section of a .tfl file that describes the whole list, as JSON.
+#include "config.h"
+
+#include "lines/packed_about.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace trifid {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::pair<const char *, double Rounding::*> rounding_keys[] = {
+    {"position", &Rounding::position},           {"shift", &Rounding::shift},   {"hwhm", &Rounding::hwhm},
+    {"log_intensity", &Rounding::log_intensity}, {"energy", &Rounding::energy}, {"exponent", &Rounding::exponent}};
+
+Json species_json(const Catalogue &catalogue, Species species)
+{
+    const trifid_species &count = catalogue.tally.species.at(species);
+    Json json = {{"molecule", count.isotopologue->molecule}, {"isotopologue", count.isotopologue->isotopologue},
+                 {"lines", count.line_count},                {"from", count.wavenumber_min_cm1},
+                 {"to", count.wavenumber_max_cm1},           {"intensity", count.intensity_sum_cm}};
+    if (const std::shared_ptr<const OwnSpecies> own = catalogue.own(species))
+        json["own"] = {{"name", own->name},
+                       {"mass", own->facts.molar_mass_g},
+                       {"source", own->partition.source()},
+                       {"temperatures", own->partition.temperatures()},
+                       {"sums", own->partition.sums()}};
+    return json;
+}
+
+/// Text from a file may have anything in it. What Trifid wrote is already printable, and stays as it is.
+std::string words_in(const Json &json)
+{
+    return printable(json.get<std::string>());
+}
+
+Species read_species(const Json &json, Catalogue &catalogue, const std::string &name)
+{
+    const int molecule = json.at("molecule"), isotopologue = json.at("isotopologue");
+    const std::optional<Species> known = find_species(molecule, isotopologue);
+    const trifid_isotopologue *facts = known ? &isotopologue_of(*known) : nullptr;
+    Species species = known.value_or(0);
+    if (json.contains("own")) {
+        const Json &own = json["own"];
+        if (own.at("temperatures").size() != own.at("sums").size() || !(own.at("mass").get<double>() >= 1))
+            refuse_packed(name, "is damaged in its species");
+        const auto made = std::make_shared<OwnSpecies>(
+            words_in(own.at("name")), own["mass"],
+            PartitionTable::from_user(own["temperatures"], own["sums"], words_in(own.at("source"))), facts);
+        species = catalogue.adopt(made);
+        facts = &made->facts;
+    } else if (facts == nullptr) {
+        throw Error(TRIFID_ERROR_DATA,
+                    text(name, ": ", explain_unknown_species(molecule, isotopologue), "; use a newer Trifid"));
+    }
+    catalogue.tally.add(species, {facts, json.at("lines"), json.at("from"), json.at("to"), json.at("intensity")});
+    return species;
+}
+
+} // namespace
+
+std::string about_text(const Catalogue &catalogue, const PageStore &store)
+{
+    Json json = {{"program", "trifid " PACKAGE_VERSION},
+                 {"sources", Json::array()},
+                 {"species", Json::array()},
+                 {"quanta", store.has_quanta},
+                 {"unknown_energies", catalogue.tally.unknown_energies}};
+    for (const std::string &source : catalogue.sources) json["sources"].push_back(printable(source));
+    for (const Species species : store.slots) json["species"].push_back(species_json(catalogue, species));
+    for (const PageStore::Gas &gas : store.gases) json["broadeners"].push_back(printable(gas.name));
+    for (const auto &[key, member] : rounding_keys) json["rounding"][key] = std::min(catalogue.rounding.*member, 1e30);
+    return json.dump();
+}
+
+PackedAbout read_about(std::string_view words, const std::string &name)
+{
+    PackedAbout about;
+    try {
+        const Json json = Json::parse(words);
+        if (json.at("species").size() > most_species || json.at("broadeners").empty())
+            refuse_packed(name, "is damaged in its description");
+        for (const Json &source : json.at("sources")) about.catalogue.sources.push_back(words_in(source));
+        for (const Json &species : json["species"]) about.slots.push_back(read_species(species, about.catalogue, name));
+        for (const Json &gas : json["broadeners"]) about.gases.push_back(words_in(gas));
+        for (const auto &[key, member] : rounding_keys)
+            about.catalogue.rounding.*member = std::abs(json.at("rounding").at(key).get<double>());
+        about.has_quanta = json.at("quanta");
+        about.catalogue.tally.unknown_energies = json.at("unknown_energies");
+    } catch (const Json::exception &) {
+        refuse_packed(name, "is damaged in its description");
+    }
+    return about;
+}
+
+} // namespace trifid

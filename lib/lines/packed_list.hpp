@@ -1,0 +1,29 @@
+// A packed list, as seen with one of its broadeners, and its form as a .tfl file.
+#pragma once
+
+#include "io/byte_source.hpp"
+#include "lines/page_store.hpp"
+
+namespace trifid {
+
+struct PackedList {
+    [[nodiscard]] const std::vector<Page> &pages() const { return store->pages; }
+    [[nodiscard]] const std::vector<PageWidths> &widths() const { return store->gases[gas].pages; }
+    [[nodiscard]] PageRange all() const { return {0, store->pages.size()}; }
+    [[nodiscard]] LineBatch decode(std::size_t page) const { return store->decode(page, {&gas, 1}, false); }
+
+    std::shared_ptr<const PageStore> store;
+    std::shared_ptr<const Catalogue> catalogue;
+    std::size_t gas = 0;
+};
+
+/// By its name or its first bytes.
+bool is_packed(const FileRef &file);
+
+/// Reads and checks the index alone.
+PackedList open_packed(const FileRef &file);
+
+/// The file appears whole or not at all.
+void save_packed(const PackedList &list, const std::string &path, const Progress &progress);
+
+} // namespace trifid

@@ -1,0 +1,52 @@
+// Decides which pages of a packed list a range must read. Each of the others becomes one line, made from its digest.
+#pragma once
+
+#include <cmath>
+
+#include "lines/line_list.hpp"
+#include "spectrum/planner.hpp"
+#include "spectrum/shapes.hpp"
+
+namespace trifid {
+
+class FarPages {
+public:
+    /// The pages that are `taken` are left to the caller.
+    FarPages(const PackedList &list, std::span<const Shapes> shapes, const Gas &gas, const Task &task,
+             std::vector<bool> taken);
+
+    [[nodiscard]] bool is_empty() const;
+    [[nodiscard]] const std::vector<bool> &taken() const { return taken_; }
+
+    /// These return the pages to be read, and forget them.
+    std::vector<PageRange> take_all();
+    /// Those that are too near for a digest, or have none.
+    std::vector<PageRange> take_near();
+    /// The nearest, until the digests of the rest err by at most `share` of the spectrum. Without them, that is at
+    /// least `level`.
+    std::vector<PageRange> take_more(double share, double level);
+
+    /// Lines whose wings are those of the rest, after take_more. Null if there are none.
+    [[nodiscard]] std::shared_ptr<const LineList> stand_ins() const;
+
+private:
+    /// A page's wing is 2^log_weight / (pi d^2), before stimulated emission.
+    struct Wing {
+        double log_weight = -HUGE_VAL, position = 0;
+        double least = 0, error = 0; ///< in k, on the grid
+    };
+
+    template <class Wanted> std::vector<PageRange> take(Wanted wanted);
+    [[nodiscard]] double distance(std::size_t page) const;
+    [[nodiscard]] Wing weigh(std::size_t page, std::span<const DigestEntry> digest) const;
+    void weigh_all();
+
+    const PackedList &list_;
+    std::span<const Shapes> shapes_;
+    const Gas &gas_;
+    double low_, high_; ///< of the grid, with its cells
+    std::vector<bool> taken_;
+    std::vector<Wing> wings_;
+};
+
+} // namespace trifid

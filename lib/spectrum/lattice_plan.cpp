@@ -1,0 +1,230 @@
+// Lays out lattices: cells of one size over a stretch of crowded lines. Pure functions: they need no device.
+#include "spectrum/lattice_plan.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace trifid {
+namespace {
+
+// A lattice and its tiles begin at multiples of `stride` cells, which floats then hold exactly.
+constexpr double stride = Float64::GATHER_SLOTS, most_cells = 1 << 18, least_relative_cell = 0x1p-23;
+constexpr double tile_cells = Float64::TILE_CELLS, leaf_cells = Float64::LEAF_CELLS;
+constexpr double least_margin = 150, most_margin = 832; // the first is as for any tile
+constexpr double fewest_lines_per_cell = 2, unbounded = 1e37;
+
+/// Nanoseconds on one AVX-512 core in float, from the stage times of `make bench`. Only their ratios matter.
+namespace cost {
+constexpr double part = 50e3, point = 3, class_cell = 160, class_line = 3, exact_line = 40;
+} // namespace cost
+
+double square(double x)
+{
+    return x * x;
+}
+
+double round_up(double cells)
+{
+    return std::ceil(cells / stride) * stride;
+}
+
+class Divider {
+public:
+    Divider(const PackedList &list, std::span<const Shapes> shapes, const Task &task, double most_class_cells)
+        : list_(list), shapes_(shapes), task_(task), most_class_cells_(most_class_cells)
+    {
+    }
+
+    [[nodiscard]] bool is_crowded(std::size_t page) const
+    {
+        const double cell = widest(shapes_[page]);
+        return list_.pages()[page].position.step < cell / 1024 &&
+               list_.pages()[page].count * cell >= fewest_lines_per_cell * (shapes_[page].high - shapes_[page].low);
+    }
+
+    void divide(PageRange range, std::vector<PageLattice> &lattices) const { divide(range, best(range), lattices); }
+
+private:
+    struct Choice {
+        std::optional<LatticePlan> plan; ///< none if the lines are better taken one by one
+        double cost;
+    };
+
+    [[nodiscard]] double widest(const Shapes &shapes) const
+    {
+        return widest_cell(task_.budget, shapes.lorentz_min, shapes.gauss_min());
+    }
+
+    [[nodiscard]] Choice best(PageRange range) const
+    {
+        const Shapes shapes = merged(shapes_, range);
+        const auto lines = static_cast<double>(list_.store->lines_in(range));
+        Choice choice = {std::nullopt, HUGE_VAL};
+        for (const double fraction : cell_fractions) {
+            LatticePlan plan(shapes, lattice_cell(fraction * widest(shapes)), shapes.middle_shift());
+            if (!plan.is_sound(task_) || !plan.divide(task_.budget)) continue;
+            const auto classes = static_cast<double>(plan.classes.size()), cells = static_cast<double>(plan.cells);
+            if (classes * cells > most_class_cells_) continue;
+            const double total = cost::part + cost::point * static_cast<double>(task_.grid.count) +
+                                 classes * (cost::class_line * lines + cost::class_cell * cells);
+            if (total < choice.cost) choice = {std::move(plan), total};
+            if (classes == 1) break;
+        }
+        // Taken one by one, lines need as many classes, but their sparse stretches need no cells.
+        const double exact = lines * cost::exact_line * (choice.plan ? static_cast<double>(choice.plan->classes.size()) : 48);
+        return exact < choice.cost ? Choice{std::nullopt, exact} : choice;
+    }
+
+    void divide(PageRange range, Choice whole, std::vector<PageLattice> &lattices) const
+    {
+        if (range.size() > 1) {
+            const PageRange left = {range.first, range.first + range.size() / 2}, right = {left.end, range.end};
+            const Choice first = best(left), second = best(right);
+            if (!whole.plan || first.cost + second.cost < whole.cost) {
+                divide(left, first, lattices);
+                divide(right, second, lattices);
+                return;
+            }
+        }
+        if (whole.plan) lattices.push_back({range, std::move(*whole.plan)});
+    }
+
+    const PackedList &list_;
+    std::span<const Shapes> shapes_;
+    const Task &task_;
+    double most_class_cells_;
+};
+
+} // namespace
+
+double lattice_cell(double cell)
+{
+    return round_cell(cell, 6);
+}
+
+LatticePlan::LatticePlan(const Shapes &bounds, double cell_size, double common_shift)
+    : shapes(bounds), shift(common_shift),
+      origin(std::floor((bounds.low + shift) / (stride * cell_size)) * stride * cell_size), cell(cell_size),
+      cells(static_cast<tf_index>(std::min(round_up((bounds.high + shift - origin) / cell + 1), 2 * most_cells))),
+      classes{{-unbounded, unbounded, -unbounded, unbounded, (shapes.lorentz_min + shapes.lorentz_max) / 2 / cell,
+               (square(shapes.doppler_min) + square(shapes.doppler_max)) / 2}}
+{
+}
+
+/// A class's variance follows the wavenumber, so only the species differ within a cell. A tile's is that of its middle.
+bool LatticePlan::divide(const Budget &budget)
+{
+    const double least = square(shapes.gauss_min()), spread = square(shapes.doppler_max) - square(shapes.doppler_min);
+    const double variance_range = square(shapes.high) * spread;
+    const double over_tile = square(shapes.doppler_max) * tile_cells * cell * (shapes.high + tile_cells * cell);
+    const double reach = std::sqrt(square(cell / 2 + shapes.drift_from(shift)) + (budget.matrix_order - 1) * over_tile);
+    const std::vector<WidthClass> found = make_classes(
+        budget, {shapes.lorentz_min, shapes.lorentz_max, shapes.gauss_min(), std::sqrt(least + variance_range)}, 2 * reach);
+    const auto doppler = [&](double variance) {
+        return square(shapes.doppler_min) + (variance - least) / square(shapes.high);
+    };
+    const auto bound = [](double value, double converted) { return std::abs(value) < unbounded / 2 ? converted : value; };
+    classes.clear();
+    for (const WidthClass &widths : found)
+        classes.push_back({bound(widths.lorentz_from, widths.lorentz_from / cell),
+                           bound(widths.lorentz_to, widths.lorentz_to / cell),
+                           bound(widths.gauss_from, doppler(square(widths.gauss_from))),
+                           bound(widths.gauss_to, doppler(square(widths.gauss_to))), widths.lorentz / cell,
+                           doppler(widths.variance)});
+    return !classes.empty();
+}
+
+/// A price is the error in a line's profile, over the profile of any other line of its cell and class.
+void LatticePlan::set_prices(const Budget &budget, double allowed)
+{
+    const double place = cell / 2 + shapes.drift_from(shift);
+    const double variance = square(shapes.high) * (square(shapes.doppler_max) - square(shapes.doppler_min)) / 2;
+    const std::size_t order = budget.precision == Precision::float32 ? int{Float32::WEAK_ORDER} : int{Float64::WEAK_ORDER};
+    double faint = 0, weak = 0;
+    for (const Float64::cell_class &widths : classes) {
+        const double least = std::max(widths.lorentz_from * cell, shapes.lorentz_min),
+                     greatest = std::min(widths.lorentz_to * cell, shapes.lorentz_max);
+        if (!(least > 0)) return;
+        const Sensitivity sensitivity(least, shapes.gauss_min());
+        const double ratio = greatest / least * std::exp(2 * (place * sensitivity.real[1] + variance * sensitivity.real[2]));
+        const double lorentz = (greatest - least) / 2, offset = std::hypot(place, lorentz);
+        double remainder = 0, before = 0, moment = 1; // bounds on a line's last two moments
+        for (std::size_t n = 1; n < Sensitivity::orders; n++) {
+            before = std::exchange(moment, offset * moment + static_cast<double>(n - 1) * variance * before);
+            const double imaginary = std::min(moment, static_cast<double>(n) * lorentz * before);
+            if (n >= order) remainder += moment * sensitivity.real[n] + imaginary * sensitivity.imaginary[n];
+        }
+        faint = std::max(faint, ratio);
+        weak = std::max(weak, std::sqrt(ratio) * remainder);
+    }
+    faint_price = std::min(faint / allowed, unbounded);
+    weak_price = std::min(weak / allowed, unbounded);
+}
+
+double LatticePlan::narrowest_hwhm(double low, double high) const
+{
+    const double hwhm = voigt_hwhm(std::max(low, shapes.low) * shapes.doppler_min, shapes.lorentz_min);
+    return shapes.low - 3 * hwhm <= high && low <= shapes.high + 3 * hwhm ? hwhm : HUGE_VAL;
+}
+
+double LatticePlan::leaf_radius() const
+{
+    const double core = (shapes.lorentz_min > 1e-10 * shapes.gauss_max() ? 10 : 39) * shapes.gauss_max();
+    return (leaf_cells / 2 + 1) * cell + shapes.drift_from(shift) + shapes.lorentz_max + 0.4 * core;
+}
+
+double LatticePlan::margin(const Task &task) const
+{
+    return round_up(std::max(least_margin + shapes.drift_from(shift) / cell, task.budget.wing_opening * leaf_radius() / cell) +
+                    task.cell_width / 2 / cell + 1);
+}
+
+bool LatticePlan::is_sound(const Task &task) const
+{
+    // Within a cell, stimulated emission and the variance are taken as linear.
+    return static_cast<double>(cells) <= most_cells && cell >= least_relative_cell * (shapes.high + std::abs(shift)) &&
+           cell <= std::sqrt(task.budget.tolerance) / 16 * shapes.low && margin(task) <= most_margin &&
+           12 * shapes.gauss_max() <= least_margin * cell && 4 * shapes.lorentz_max <= tile_cells * cell;
+}
+
+Schedule LatticePlan::schedule(const Task &task) const
+{
+    const Grid &grid = task.grid;
+    const double border = margin(task), leaves = static_cast<double>(cells) / leaf_cells;
+    const auto point_at = [&](double place) { // the first that is not before a place, in cells
+        return static_cast<tf_index>(
+            std::clamp(std::ceil((origin + place * cell - grid.start) / grid.step), 0.0, static_cast<double>(grid.count)));
+    };
+    const auto leaf_at = [&](double place) { return static_cast<tf_index>(std::clamp(place / leaf_cells, 0.0, leaves)); };
+    Schedule schedule;
+    const tf_index begin = point_at(-border), end = point_at(static_cast<double>(cells) + border);
+    for (tf_index point = begin; point < end;) {
+        // A point that rounding puts a hair outside its stride is still within the margin's spare cell.
+        const double start = std::max(std::floor((grid.at(point) - origin) / (stride * cell)) * stride, -border) - border;
+        const tf_index next = std::clamp(point_at(start + tile_cells - border), point + 1, end);
+        const double first = grid.at(point), last = grid.at(next - 1), tile_origin = origin + start * cell;
+        Tile &tile = schedule.tiles.emplace_back();
+        tile.points = {point, next - point};
+        tile.shape = {leaf_at(start), leaf_at(start + tile_cells), 0, static_cast<int>(classes.size()), tile_origin, cell, 0, 0,
+                      (first + last) / 2 - tile_origin, std::max(last - first, cell) / 2};
+        for (const Float64::cell_class &widths : classes)
+            tile.classes.push_back({0, 0, 0, 0, 0, widths.lorentz * cell,
+                                    widths.doppler * square(tile_origin + tile_cells / 2 * cell)});
+        point = next;
+    }
+    if (begin > 0) schedule.tree.push_back({0, begin});
+    if (end < grid.count) schedule.tree.push_back({end, grid.count - end});
+    return schedule;
+}
+
+std::vector<PageLattice> plan_lattices(const PackedList &list, std::span<const Shapes> shapes,
+                                       std::span<const PageRange> pages, const Task &task, double most_class_cells)
+{
+    const Divider divider(list, shapes, task, most_class_cells);
+    std::vector<PageLattice> lattices;
+    for (const PageRange &run : runs_where(pages, [&](std::size_t page) { return divider.is_crowded(page); }))
+        divider.divide(run, lattices);
+    return lattices;
+}
+
+} // namespace trifid
