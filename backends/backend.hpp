@@ -86,6 +86,9 @@ struct Launch {
 
 const Signature &signature_of(const Launch &launch);
 
+/// A group's threads on CUDA, and on the check device.
+int threads_for(const Launch &launch);
+
 /// Throws unless a GPU could run this many groups and threads.
 void check_gpu_limits(const Launch &launch);
 

@@ -1,4 +1,6 @@
 // What every backend asks of a launch: whose it is, and whether a GPU could run it.
+#include <algorithm>
+
 #include "backends/backend.hpp"
 
 namespace trifid {
@@ -6,6 +8,12 @@ namespace trifid {
 const Signature &signature_of(const Launch &launch)
 {
     return launch.program != nullptr ? launch.program->signature : signature_of(launch.kernel);
+}
+
+int threads_for(const Launch &launch)
+{
+    constexpr int warp = 32, most = 256; // at the most registers a thread can have, 255, this still launches
+    return std::min((launch.items + warp - 1) / warp * warp, most);
 }
 
 void check_gpu_limits(const Launch &launch)

@@ -20,8 +20,7 @@ std::size_t offset_of(const tf_access &access)
 Inspector::Inspector(const Launch &launch, Threads &fibres, bool stops_at_nan)
     : launch_(launch), signature_(signature_of(launch)), fibres_(fibres), stops_at_nan_(stops_at_nan)
 {
-    constexpr int warp = 32, most_threads = 256; // as on CUDA
-    threads = std::min((launch.items + warp - 1) / warp * warp, most_threads);
+    threads = threads_for(launch);
     loans_.resize(static_cast<std::size_t>(threads));
     barriers_.resize(static_cast<std::size_t>(threads));
     for (std::size_t at = 0; at < launch.arguments.size(); at++) {

@@ -9,9 +9,6 @@
 namespace trifid::cuda {
 namespace {
 
-constexpr int warp_size = 32;
-constexpr int largest_block = 256; // at the most registers a thread can have, 255, this still launches
-
 struct DeviceMemory final : Memory {
     DeviceMemory(int on, std::size_t bytes) : device(on) { check(cudaMalloc(&address, bytes), "cudaMalloc"); }
     ~DeviceMemory() override
@@ -105,8 +102,7 @@ public:
         const void *kernel =
             (launch.precision == Precision::float32 ? float32_kernels()
                                                     : float64_kernels())[static_cast<int>(launch.kernel)];
-        const dim3 threads(
-            static_cast<unsigned>(std::min((launch.items + warp_size - 1) / warp_size * warp_size, largest_block)));
+        const dim3 threads(static_cast<unsigned>(threads_for(launch)));
         check(cudaLaunchKernel(kernel, groups, threads, arguments.data(), 0, stream_), source_of(launch.kernel).name);
     }
 

@@ -52,7 +52,8 @@ TF_FUNCTION real stage_strengths(staged_lines *staged, TF_IN(int) lines, TF_IN(i
     const tf_index second = page->count, third = 2 * second;
     vreal sum = tf_splat(0);
     staged->first_word = page->first_word + run->at;
-    for (staged->vectors = 0; staged->vectors < STAGED_VECTORS && run->at < run->end; staged->vectors++) {
+    int count = TF_LANES;
+    for (staged->vectors = 0; staged->vectors < STAGED_VECTORS && count == TF_LANES; staged->vectors++) {
         const tf_index at = page->first_word + run->at;
         TF_PREFETCH(lines, at + LINES_AHEAD);
         TF_PREFETCH(lines, at + second + LINES_AHEAD);
@@ -60,19 +61,25 @@ TF_FUNCTION real stage_strengths(staged_lines *staged, TF_IN(int) lines, TF_IN(i
         TF_PREFETCH(widths, at + third + LINES_AHEAD);
         const vreal to_end = tf_to_real(TF_LOAD_INT(lines, at) - run->end_code);
         const vreal dimness = tf_to_real(TF_LOAD_INT(lines, at + second));
-        const vmask exists = (to_end < 0) & (tf_lane() < (real)(run->end - run->at));
+        /* Negative for the lines of the run. One comparison at a time keeps the masks in a CPU's mask registers. */
+        const vreal past = TF_MAX(to_end, tf_lane() - (real)(run->end - run->at));
         const vreal place = run->end_place + to_end * page->cells_per_code;
         const vreal exponent = (page->log_strength.base + page->log_strength.step * dimness) +
                                page->per_energy * tf_to_real(TF_LOAD_INT(lines, at + third)) +
                                TF_LOOK_UP(log_scale, TF_LOAD_INT(widths, at + third) & 0xFF, page->species);
-        const vreal value = tf_normal_exp2(exponent) * (frame->net_absorption.base + frame->net_absorption.step * place);
-        const vreal strength = (exists & (dimness >= 0) & (exponent > TF_PICK(-125, -1021))) ? value : tf_splat(0);
-        staged->strength[staged->vectors] = strength;
+        const vreal counted = dimness >= 0 ? exponent : tf_splat(-TF_HUGE);
+        staged->strength[staged->vectors] = past < 0 ? counted : tf_splat(-TF_HUGE);
         staged->x[staged->vectors] = place;
-        sum += strength;
-        const int count = tf_count(exists);
-        if (count < TF_LANES) run->end = run->at + count;
+        count = tf_count(past < 0);
         run->at += STRAND_STEP;
+    }
+    if (count < TF_LANES) run->end = run->at - STRAND_STEP + count;
+    for (int k = 0; k < staged->vectors; k++) {
+        const vreal exponent = staged->strength[k];
+        const vreal value =
+            tf_normal_exp2(exponent) * (frame->net_absorption.base + frame->net_absorption.step * staged->x[k]);
+        staged->strength[k] = exponent > TF_PICK(-125, -1021) ? value : tf_splat(0);
+        sum += staged->strength[k];
     }
     return total_of(sum);
 }
@@ -87,11 +94,14 @@ TF_FUNCTION void stage_shapes(staged_lines *staged, TF_IN(int) widths, TF_IN(rea
         TF_PREFETCH(widths, at + LINES_AHEAD);
         TF_PREFETCH(widths, at + second + LINES_AHEAD);
         const vint hwhm = TF_LOAD_INT(widths, at), power = TF_LOAD_INT(widths, at + second);
-        const vint last = TF_LOAD_INT(widths, at + third);
-        const vreal gamma =
+        staged->y[k] =
             decoded(page->air_hwhm, hwhm & 0xFFFF) * tf_normal_exp2(decoded(page->air_exponent, power & 0xFFFF)) +
             decoded(page->self_hwhm, hwhm >> 16 & 0xFFFF) *
                 tf_normal_exp2(decoded(page->self_exponent, power >> 16 & 0xFFFF));
+    }
+    for (int k = 0; k < staged->vectors; k++) {
+        const vint last = TF_LOAD_INT(widths, staged->first_word + (tf_index)k * STRAND_STEP + third);
+        const vreal gamma = staged->y[k];
         const vreal speed = TF_LOOK_UP(doppler, last & 0xFF, page->species), place = staged->x[k];
         const vmask belongs = (gamma >= frame->widths.lorentz_from) & (gamma < frame->widths.lorentz_to) &
                               (speed >= frame->widths.doppler_from) & (speed < frame->widths.doppler_to);
@@ -151,14 +161,14 @@ TF_FUNCTION void add_page(real *moments, TF_IN(int) lines, TF_IN(int) widths, TF
     for (int layer = 0; layer < page->layers; layer++) {
         const int first = page->count * layer / page->layers;
         run.end = page->count * (layer + 1) / page->layers;
-        run.at = turn + (can_resume                  ? resume[layer]
-                           : cell == page->first_cell ? first
-                                                      : find_code(lines, page, first, run.end, edge));
+        run.at = turn + (can_resume                 ? resume[layer]
+                         : cell == page->first_cell ? first
+                                                    : find_code(lines, page, first, run.end, edge));
         while (run.at < run.end) {
             staged_lines staged;
             const real strength = stage_strengths(&staged, lines, widths, log_scale, page, frame, &run);
-            const real room = (earned - spent) / 2; /* the other half is for the weaker lines to come */
-            if (strength * rule.faint_price <= room) {
+            const real room = (earned - spent) / 4; /* the rest is for fainter lines, where it saves more */
+            if (strength * rule.faint_price <= 3 * room) {
                 spent += strength * rule.faint_price;
                 faint += strength;
                 continue;
@@ -167,6 +177,11 @@ TF_FUNCTION void add_page(real *moments, TF_IN(int) lines, TF_IN(int) widths, TF
             if (strength * rule.weak_price <= room) {
                 spent += strength * rule.weak_price;
                 add_staged(sums, WEAK_ORDER, &staged);
+                continue;
+            }
+            if (strength * rule.middle_price <= room) {
+                spent += strength * rule.middle_price;
+                add_staged(sums, MIDDLE_ORDER, &staged);
                 continue;
             }
             add_staged(sums, MATRIX_ORDER, &staged);

@@ -2,23 +2,24 @@
  * No include guard: the host reads it once per precision. doc/method.md defines the terms. */
 
 enum {
-    LINES_PER_GROUP = 4096,         /* line_state's share of the list; a multiple of every block size */
-    NODES_PER_GROUP = 128,          /* tree_merge's share of a level */
-    TREE_ORDER = TF_PICK(10, 16),   /* moments kept by a tree node */
-    PATCH_POINTS = 32,              /* grid points that walk the tree together */
-    MATRIX_ORDER = TF_PICK(12, 16), /* complex moments kept by a cell */
-    TILE_CELLS = 2048,              /* cells in a tile, and the length of every FFT */
-    CELLS_PER_GROUP = 256,          /* matrix_spread's share of a tile */
-    SPLINE_ORDER = TF_PICK(8, 12),  /* samples that one grid point is interpolated from */
-    WING_NODES = TF_PICK(32, 64),   /* Chebyshev nodes of a tile's wing correction */
-    STATE_PLANES = 4,               /* strength, offset, Lorentz width, Gaussian width */
+    LINES_PER_GROUP = 4096,           /* line_state's share of the list; a multiple of every block size */
+    NODES_PER_GROUP = 128,            /* tree_merge's share of a level */
+    TREE_ORDER = TF_PICK(10, 16),     /* moments kept by a tree node */
+    PATCH_POINTS = 32,                /* grid points that walk the tree together */
+    MATRIX_ORDER = TF_PICK(12, 16),   /* complex moments kept by a cell */
+    TILE_CELLS = 2048,                /* cells in a tile, and the length of every FFT */
+    CELLS_PER_GROUP = 256,            /* matrix_spread's share of a tile */
+    SPLINE_ORDER = TF_PICK(8, 12),    /* samples that one grid point is interpolated from */
+    WING_NODES = TF_PICK(32, 64),     /* Chebyshev nodes of a tile's wing correction */
+    STATE_PLANES = 4,                 /* strength, offset, Lorentz width, Gaussian width */
     MOMENT_PLANES = 2 * MATRIX_ORDER, /* of a lattice's class: each moment's real part, then its imaginary part */
-    LEAF_CELLS = 16,                /* cells in a leaf of a lattice's tree */
-    GATHER_SLOTS = 64,              /* lattice_gather's cells in a group, times its strands to a cell */
-    CELL_STRANDS = 32,              /* threads that share a cell's lines on a GPU */
-    WEAK_ORDER = TF_PICK(4, 6), /* moments kept of a weak line */
-    MOST_LAYERS = 8,                /* of a page */
-    BASIS_CELLS = 1024              /* a group's share of a plane, in the kernels of a prepared list */
+    LEAF_CELLS = 16,                  /* cells in a leaf of a lattice's tree */
+    GATHER_SLOTS = 64,                /* lattice_gather's cells in a group, times its strands to a cell */
+    CELL_STRANDS = 32,                /* threads that share a cell's lines on a GPU */
+    MIDDLE_ORDER = TF_PICK(7, 10),
+    WEAK_ORDER = TF_PICK(4, 6), /* moments kept of weaker lines */
+    MOST_LAYERS = 8,            /* of a page */
+    BASIS_CELLS = 1024          /* a group's share of a plane, in the kernels of a prepared list */
 };
 
 /* How the sorted lines are cut into blocks, the leaves of a binary tree stored as a heap with its root at 1. */
@@ -108,7 +109,7 @@ TF_LAYOUT(code_scale, 0, 2, 0);
 
 /* What turns a page's codes into lines on a lattice, at one temperature and pressure. Lengths are in cells. */
 typedef struct {
-    tf_index first_word;           /* in both buffers */
+    tf_index first_word; /* in both buffers */
     tf_index first_cell, last_cell;
     tf_index cells_from, cells_to; /* bounds on these two over the later and the earlier pages, and so ascending */
     tf_index unit, edge, per_cell; /* in fixed point: one position code, the start of first_cell, and a cell */
@@ -124,9 +125,10 @@ typedef struct {
     int group_cells, pages;
     real boltzmann; /* c2 / T */
     real shift;     /* lines go to cells as if this were every line's pressure shift */
-    real faint_price, weak_price; /* the error, over the allowed one, of keeping one moment or WEAK_ORDER of them */
+    /* The error, over the allowed one, of keeping one moment, WEAK_ORDER of them or MIDDLE_ORDER. */
+    real faint_price, weak_price, middle_price, unused;
 } gather_rule;
-TF_LAYOUT(gather_rule, 2, 4, 2);
+TF_LAYOUT(gather_rule, 2, 6, 2);
 
 /* One plane of a prepared list's table, and what it is multiplied by. */
 typedef struct {

@@ -175,6 +175,14 @@ Broadening::Width Broadening::of(double lower_j, double upper_j) const
     return by_lower_.empty() ? otherwise_ : row_for(by_lower_, lower_j);
 }
 
+/// Energies printed in millionths differ by whole millionths, which a packed list keeps exactly. Doubles only nearly
+/// do.
+static double energy_between(double upper, double lower)
+{
+    const double difference = upper - lower, millionths = std::rint(difference * 1e6) / 1e6;
+    return std::abs(millionths - difference) <= 0x1p-51 * std::abs(upper) ? millionths : difference;
+}
+
 class ExomolSet::Transitions final : public Format {
 public:
     explicit Transitions(const ExomolSet &set) : set_(set) {}
@@ -183,7 +191,8 @@ public:
     bool parse(std::string_view record, Line &line) const override
     {
         const State &upper = take_state(record, "the upper state"), &lower = take_state(record, "the lower state");
-        const double rate = take_number(record, "the Einstein coefficient"), wavenumber = upper.energy - lower.energy;
+        const double rate = take_number(record, "the Einstein coefficient"),
+                     wavenumber = energy_between(upper.energy, lower.energy);
         if (wavenumber <= 0) {
             inverted_.count();
             return false;

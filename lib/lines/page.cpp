@@ -56,9 +56,9 @@ bool try_scale(std::span<const double> values, Scale scale, double noise, double
 Coded encode(std::span<const double> values, Precision precision)
 {
     const auto [least, greatest] = std::ranges::minmax(values);
-    const double even_step =
-        least == greatest ? 0
-                          : std::max((greatest - least) / (precision.greatest_code - 2), precision.least_step * greatest);
+    const double even_step = least == greatest ? 0
+                                               : std::max((greatest - least) / (precision.greatest_code - 2),
+                                                          precision.least_step * greatest);
     Coded coded;
     coded.codes.resize(values.size());
     if (even_step > 0)
@@ -82,12 +82,23 @@ template <class Element> void deal(std::span<Element> all, std::size_t layers, s
     deal(all, layers, middle, end);
 }
 
+/// A line's rank is its share of the page's strength at the weighing anchor or the next hotter, whichever is more.
 std::vector<std::uint32_t> in_layers(const LineRows &lines, std::span<const PlacedRow> sorted, std::size_t layers)
 {
     std::vector<std::pair<float, std::uint32_t>> ranked(sorted.size());
-    for (std::uint32_t at = 0; at < sorted.size(); at++) {
-        const auto &fields = lines.rows[sorted[at].second].fields;
-        ranked[at] = {-fields[log_intensity_field] - static_cast<float>(weighing_slope) * fields[energy_field], at};
+    for (std::uint32_t at = 0; at < sorted.size(); at++) ranked[at] = {HUGE_VALF, at};
+    std::vector<float> strengths(layers > 1 ? sorted.size() : 0);
+    for (const double slope : {weighing_slope, weighing_slope * std::exp2(-anchor_step)}) {
+        float greatest = no_intensity, sum = 0;
+        for (std::size_t at = 0; at < strengths.size(); at++) {
+            const auto &fields = lines.rows[sorted[at].second].fields;
+            strengths[at] = fields[log_intensity_field] + static_cast<float>(slope) * fields[energy_field];
+            greatest = std::max(greatest, strengths[at]);
+        }
+        for (const float strength : strengths) sum += strength > greatest - 20 ? std::exp2(strength - greatest) : 0;
+        const float total = greatest + std::log2(sum);
+        for (std::size_t at = 0; at < strengths.size(); at++)
+            ranked[at].first = std::min(ranked[at].first, total - strengths[at]);
     }
     deal(std::span(ranked), layers, 0, layers);
     std::vector<std::uint8_t> layer_of(sorted.size());
@@ -159,8 +170,9 @@ private:
         const double stand_in = any == rows_.end() ? no_intensity : any->split(log_intensity_field);
         const Coded position = split_column(position_field, long_code), energy = split_column(energy_field, long_code);
         // Counted down from the greatest, where float kernels then lose the least.
-        Coded dimness = column(
-            [&](const Row &row) { return -(row.has_intensity() ? row.split(log_intensity_field) : stand_in); }, long_code);
+        Coded dimness =
+            column([&](const Row &row) { return -(row.has_intensity() ? row.split(log_intensity_field) : stand_in); },
+                   long_code);
         for (std::size_t at = 0; at < rows_.size(); at++)
             if (!rows_[at].has_intensity()) dimness.codes[at] = -1;
         for (const Coded *part : {&position, &std::as_const(dimness), &energy})
@@ -173,8 +185,7 @@ private:
                        position.scale,
                        {-dimness.scale.base, -dimness.scale.step},
                        energy.scale};
-        page_.rounding = {
-            .position = position.relative_error, .log_intensity = dimness.error, .energy = energy.error};
+        page_.rounding = {.position = position.relative_error, .log_intensity = dimness.error, .energy = energy.error};
     }
 
     /// Finds each line's bin of the digest, and its strength over the bin's scale. No bins means no digest.
@@ -268,7 +279,8 @@ private:
         uLongf bytes = compressBound(quanta.size() * sizeof(Quanta));
         page_.quanta.resize(bytes);
         if (compress2(reinterpret_cast<Bytef *>(page_.quanta.data()), &bytes,
-                      reinterpret_cast<const Bytef *>(quanta.data()), quanta.size() * sizeof(Quanta), Z_BEST_SPEED) != Z_OK)
+                      reinterpret_cast<const Bytef *>(quanta.data()), quanta.size() * sizeof(Quanta),
+                      Z_BEST_SPEED) != Z_OK)
             throw std::bad_alloc();
         page_.quanta.resize(bytes);
     }
@@ -297,8 +309,8 @@ std::size_t page_size(std::span<const PlacedRow> sorted)
 {
     const auto within = [&](double width, std::size_t most) {
         const auto part = sorted.first(std::min(most, sorted.size()));
-        return static_cast<std::size_t>(
-            std::ranges::upper_bound(part, sorted[0].first + width, {}, &PlacedRow::first) - part.begin());
+        return static_cast<std::size_t>(std::ranges::upper_bound(part, sorted[0].first + width, {}, &PlacedRow::first) -
+                                        part.begin());
     };
     const std::size_t near = within(widest_page * sorted[0].first, layer_lines);
     if (near == layer_lines)

@@ -8,8 +8,9 @@
 
 namespace trifid {
 
-constexpr std::size_t layer_lines = 8192, most_layers = 8;
-constexpr std::size_t page_columns = 3;               ///< of 32-bit words, in each of a page's two parts
+/// A layer is an odd number of cache lines: at a power of two, all of a page's streams would share the same sets.
+constexpr std::size_t layer_lines = 8080, most_layers = 8;
+constexpr std::size_t page_columns = 3; ///< of 32-bit words, in each of a page's two parts
 constexpr std::int32_t greatest_code = 0x7FFFFFFE;
 
 /// Widths are bounded at the temperatures where log2(296 K / T) is first_anchor - k * anchor_step.
@@ -66,7 +67,7 @@ struct PageWidths {
 
 /// Stands, far away, for a page's lines of one species and bin of energy, as broadened by air or by themselves.
 struct DigestEntry {
-    float log_wing; ///< log2 of the sum of strength times half-width, at the weighing anchor
+    float log_wing;         ///< log2 of the sum of strength times half-width, at the weighing anchor
     float energy, exponent; ///< means, with those weights
     std::uint16_t place;    ///< likewise, from 0 at the page's first line to 65535 at its last
     std::uint8_t slot, is_self;

@@ -10,8 +10,8 @@ namespace {
 constexpr std::size_t most_levels = 24, most_nodes = 600;
 constexpr std::size_t least_temperature_levels = 5; // the trend takes up the first three of a cell's strength
 // Of the allowed error: a node this large brings in its neighbours, and a plane this small is left out.
-constexpr double thresholds[] = {1.0 / 2, 1.0 / 6, 1.0 / 18, 1.0 / 54}, negligible = 1.0 / 100;
-constexpr BoxPoint check_points[] = {{-0.93, 1, 1},  {0.93, 1, -1},     {0.82, 0.9, 1},
+constexpr double thresholds[] = {1.0 / 2, 1.0 / 6, 1.0 / 18, 1.0 / 54}, negligible = 1.0 / 40;
+constexpr BoxPoint check_points[] = {{-0.93, 1, 1},  {0.93, 1, -1},       {0.82, 0.9, 1},
                                      {-0.35, 1, -1}, {-0.85, -0.95, 0.9}, {0.3, -1, -0.8}};
 
 /// Each is as far as it can be from those before it, by the product of the distances.
@@ -62,13 +62,15 @@ double interpolation_error(std::size_t nodes, const std::function<double(double)
     while (terms.size() < nodes) terms.push_back(missed(leja_nodes()[terms.size()]));
     constexpr int places = 100;
     double worst = 0;
-    for (int place = -places; place <= places; place++) worst = std::max(worst, std::abs(missed(static_cast<double>(place) / places)));
+    for (int place = -places; place <= places; place++)
+        worst = std::max(worst, std::abs(missed(static_cast<double>(place) / places)));
     return worst;
 }
 
 template <class Types>
 Basis<Types>::Basis(Device &device, const ConditionBox &box, tf_index cells)
-    : device_(device), box_(box), cells_(cells), table_(device), trend_(device), terms_(device), starts_(device), extents_(device)
+    : device_(device), box_(box), cells_(cells), table_(device), trend_(device), terms_(device), starts_(device),
+      extents_(device)
 {
     trend_.reserve(3 * cells);
 }
@@ -90,7 +92,8 @@ template <class Types> std::optional<typename Basis<Types>::Node> Basis<Types>::
 {
     const auto is_large = [&](const Node &node) {
         const auto known = sizes_.find(node);
-        return known != sizes_.end() && (known->second > threshold || (node[0] + 1 < least_temperature_levels && node[1] + node[2] == 0));
+        return known != sizes_.end() &&
+               (known->second > threshold || (node[0] + 1 < least_temperature_levels && node[1] + node[2] == 0));
     };
     for (std::size_t axis = 0; axis < 3; axis++) // the temperature first, for the trend
         for (const auto &[known, size] : sizes_) {
@@ -126,34 +129,39 @@ template <class Types> void Basis<Types>::upload_terms(const BoxPoint &point, bo
     watch.stage("basis");
 }
 
-template <class Types> void Basis<Types>::resize_table(tf_index capacity, Stopwatch &watch)
+/// Drops the planes that no term uses, and leaves room for `more`.
+template <class Types> void Basis<Types>::repack(tf_index more, Stopwatch &watch)
 {
-    DeviceArray<Real> before = std::exchange(table_, DeviceArray<Real>(device_));
+    std::vector<tf_index *> places;
+    for (auto &of_plane : kept_)
+        for (auto &[node, place] : of_plane) places.push_back(&place);
+    std::ranges::sort(places, {}, [](const tf_index *place) { return *place; });
     const auto count = static_cast<std::size_t>(used_ * cells_);
-    std::vector<Real> copy;
-    const auto *values = count > 0 ? reinterpret_cast<const Real *>(device_.queue().host_address(before.memory())) : nullptr;
-    if (values == nullptr) {
-        watch.download();
-        copy.resize(count);
-        before.download(copy);
-        before = DeviceArray<Real>(device_);
-        values = copy.data();
+    const auto copy = std::make_unique_for_overwrite<Real[]>(count);
+    watch.download();
+    table_.download({copy.get(), count});
+    used_ = 0;
+    for (tf_index *place : places) {
+        if (*place != used_) std::copy_n(copy.get() + *place * cells_, cells_, copy.get() + used_ * cells_);
+        *place = used_++;
     }
+    capacity_ = used_ + more;
     watch.upload();
-    table_.reserve(capacity * cells_);
-    table_.upload({values, count});
-    capacity_ = capacity;
+    table_ = DeviceArray<Real>(device_);
+    table_.reserve(capacity_ * cells_);
+    table_.upload({copy.get(), static_cast<std::size_t>(used_ * cells_)});
 }
 
 /// Puts what the terms so far miss of `truth` behind the table's planes, and measures it.
 template <class Types>
-typename Basis<Types>::Extents Basis<Types>::miss(const DeviceArray<Real> &truth, const BoxPoint &point, bool with_terms, Stopwatch &watch)
+typename Basis<Types>::Extents Basis<Types>::miss(const DeviceArray<Real> &truth, const BoxPoint &point,
+                                                  bool with_terms, Stopwatch &watch)
 {
     const tf_index count = with_terms ? Types::MOMENT_PLANES : 1;
-    if (used_ + count > capacity_) resize_table(used_ + used_ / 2 + 4 * Types::MOMENT_PLANES, watch);
+    if (used_ + count > capacity_) repack(used_ / 2 + 16 * Types::MOMENT_PLANES, watch);
     upload_terms(point, with_terms, watch);
-    device_.launch<Real>(Kernel::basis_extend, {divide_up(cells_, Types::BASIS_CELLS), count}, Types::BASIS_CELLS, truth,
-                         trend_, cells_, scaling(point), terms_, starts_, used_, table_);
+    device_.launch<Real>(Kernel::basis_extend, {divide_up(cells_, Types::BASIS_CELLS), count}, Types::BASIS_CELLS,
+                         truth, trend_, cells_, scaling(point), terms_, starts_, used_, table_);
     std::vector<typename Types::index_span> spans;
     for (tf_index plane = used_; plane < used_ + count; plane++) spans.push_back({plane * cells_, cells_});
     return extents_.measure(table_, spans, watch);
@@ -166,8 +174,8 @@ template <class Types> bool Basis<Types>::extend(const Node &node, const Goal &g
     watch.stage("basis");
     constexpr int trend_rows[] = {1, 0, 2};
     if (node[0] < std::size(trend_rows) && node[1] + node[2] == 0)
-        device_.launch<Real>(Kernel::basis_trend, {divide_up(cells_, Types::BASIS_CELLS)}, Types::BASIS_CELLS, truth, cells_,
-                             trend_rows[node[0]], trend_);
+        device_.launch<Real>(Kernel::basis_trend, {divide_up(cells_, Types::BASIS_CELLS)}, Types::BASIS_CELLS, truth,
+                             cells_, trend_rows[node[0]], trend_);
     const Extents extents = miss(truth, point, true, watch);
     const tf_index first = used_;
     double &size = sizes_[node];
@@ -191,7 +199,6 @@ template <class Types> bool Basis<Types>::passes_checks(const Goal &goal, Stopwa
         const Extents extents = miss(truth, point, true, watch);
         double error = 0;
         for (std::size_t plane = 0; plane < planes; plane++) error += goal.weights[plane] * magnitude(extents[plane]);
-        if (getenv("DBG")) fprintf(stderr, "check %g/%g least %g nodes %zu planes %lld cells %lld T %zu\n", error, goal.allowed, least_strength, sizes_.size(), used_, cells_, temperature_nodes());
         return error <= goal.allowed * least_strength;
     });
 }
@@ -204,7 +211,7 @@ template <class Types> bool Basis<Types>::build(const Goal &goal, Stopwatch &wat
         while (const std::optional<Node> node = next_node(threshold * goal.allowed))
             if (!extend(*node, goal, watch)) return false;
         if (std::exchange(checked, sizes_.size()) == sizes_.size() || !passes_checks(goal, watch)) continue;
-        resize_table(used_, watch);
+        repack(0, watch);
         return true;
     }
     return false;
@@ -214,8 +221,8 @@ template <class Types> void Basis<Types>::evaluate(const Conditions &gas, Device
 {
     const BoxPoint point = box_.point_of(gas);
     upload_terms(point, true, watch);
-    device_.launch<Real>(Kernel::basis_sum, {divide_up(cells_, Types::BASIS_CELLS), Types::MOMENT_PLANES}, Types::BASIS_CELLS,
-                         table_, trend_, cells_, scaling(point), terms_, starts_, out);
+    device_.launch<Real>(Kernel::basis_sum, {divide_up(cells_, Types::BASIS_CELLS), Types::MOMENT_PLANES},
+                         Types::BASIS_CELLS, table_, trend_, cells_, scaling(point), terms_, starts_, out);
 }
 
 template class Basis<Float32>;

@@ -44,7 +44,7 @@ private:
     [[nodiscard]] typename Types::basis_point scaling(const BoxPoint &point) const;
     [[nodiscard]] std::optional<Node> next_node(double threshold) const;
     void upload_terms(const BoxPoint &point, bool with_terms, Stopwatch &watch);
-    void resize_table(tf_index capacity, Stopwatch &watch);
+    void repack(tf_index more, Stopwatch &watch);
     Extents miss(const DeviceArray<Real> &truth, const BoxPoint &point, bool with_terms, Stopwatch &watch);
     bool extend(const Node &node, const Goal &goal, Stopwatch &watch);
     bool passes_checks(const Goal &goal, Stopwatch &watch);

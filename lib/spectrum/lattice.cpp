@@ -125,8 +125,9 @@ void Lattice<Types>::gather(std::span<const Page> pages, std::span<const PageWid
     const tf_index end_cell = std::min(last_cell + 1, shape_.cells);
     const DeviceInfo &info = device_.info();
     const tf_index group_cells =
-        info.is_host ? std::clamp<tf_index>((end_cell - first_cell) / (16L * info.compute_units), 4, Types::GATHER_SLOTS)
-                     : int{Types::GATHER_SLOTS} / Types::CELL_STRANDS;
+        info.is_host
+            ? std::clamp<tf_index>((end_cell - first_cell) / (16L * info.compute_units), 4, Types::GATHER_SLOTS)
+            : int{Types::GATHER_SLOTS} / Types::CELL_STRANDS;
     const typename Types::gather_rule rule = {first_cell,
                                               end_cell,
                                               static_cast<int>(group_cells),
@@ -134,13 +135,15 @@ void Lattice<Types>::gather(std::span<const Page> pages, std::span<const PageWid
                                               static_cast<Real>(gas.boltzmann),
                                               static_cast<Real>(plan_->shift),
                                               static_cast<Real>(plan_->faint_price),
-                                              static_cast<Real>(plan_->weak_price)};
+                                              static_cast<Real>(plan_->weak_price),
+                                              static_cast<Real>(plan_->middle_price),
+                                              0};
     watch.upload();
     pages_.upload(states);
     watch.stage("gather");
-    device_.template launch<Real>(Kernel::lattice_gather, {divide_up(end_cell - first_cell, group_cells), shape_.classes},
-                                  Types::GATHER_SLOTS, words.lines, words.widths, pages_, slot_scale_, slot_doppler_,
-                                  shape_, classes_, rule, planes_);
+    device_.template launch<Real>(
+        Kernel::lattice_gather, {divide_up(end_cell - first_cell, group_cells), shape_.classes}, Types::GATHER_SLOTS,
+        words.lines, words.widths, pages_, slot_scale_, slot_doppler_, shape_, classes_, rule, planes_);
 }
 
 template <class Types> void Lattice<Types>::finish(Stopwatch &watch)

@@ -71,7 +71,8 @@ private:
             if (classes == 1) break;
         }
         // Taken one by one, lines need as many classes, but their sparse stretches need no cells.
-        const double exact = lines * cost::exact_line * (choice.plan ? static_cast<double>(choice.plan->classes.size()) : 48);
+        const double exact =
+            lines * cost::exact_line * (choice.plan ? static_cast<double>(choice.plan->classes.size()) : 48);
         return exact < choice.cost ? Choice{std::nullopt, exact} : choice;
     }
 
@@ -119,11 +120,14 @@ bool LatticePlan::divide(const Budget &budget)
     const double over_tile = square(shapes.doppler_max) * tile_cells * cell * (shapes.high + tile_cells * cell);
     const double reach = std::sqrt(square(cell / 2 + shapes.drift_from(shift)) + (budget.matrix_order - 1) * over_tile);
     const std::vector<WidthClass> found = make_classes(
-        budget, {shapes.lorentz_min, shapes.lorentz_max, shapes.gauss_min(), std::sqrt(least + variance_range)}, 2 * reach);
+        budget, {shapes.lorentz_min, shapes.lorentz_max, shapes.gauss_min(), std::sqrt(least + variance_range)},
+        2 * reach);
     const auto doppler = [&](double variance) {
         return square(shapes.doppler_min) + (variance - least) / square(shapes.high);
     };
-    const auto bound = [](double value, double converted) { return std::abs(value) < unbounded / 2 ? converted : value; };
+    const auto bound = [](double value, double converted) {
+        return std::abs(value) < unbounded / 2 ? converted : value;
+    };
     classes.clear();
     for (const WidthClass &widths : found)
         classes.push_back({bound(widths.lorentz_from, widths.lorentz_from / cell),
@@ -139,26 +143,33 @@ void LatticePlan::set_prices(const Budget &budget, double allowed)
 {
     const double place = cell / 2 + shapes.drift_from(shift);
     const double variance = square(shapes.high) * (square(shapes.doppler_max) - square(shapes.doppler_min)) / 2;
-    const std::size_t order = budget.precision == Precision::float32 ? int{Float32::WEAK_ORDER} : int{Float64::WEAK_ORDER};
-    double faint = 0, weak = 0;
+    double faint = 0;
+    std::array<double, Sensitivity::orders> series{}; // by the number of moments kept
     for (const Float64::cell_class &widths : classes) {
         const double least = std::max(widths.lorentz_from * cell, shapes.lorentz_min),
                      greatest = std::min(widths.lorentz_to * cell, shapes.lorentz_max);
         if (!(least > 0)) return;
         const Sensitivity sensitivity(least, shapes.gauss_min());
-        const double ratio = greatest / least * std::exp(2 * (place * sensitivity.real[1] + variance * sensitivity.real[2]));
+        const double ratio =
+            greatest / least * std::exp(2 * (place * sensitivity.real[1] + variance * sensitivity.real[2]));
         const double lorentz = (greatest - least) / 2, offset = std::hypot(place, lorentz);
-        double remainder = 0, before = 0, moment = 1; // bounds on a line's last two moments
-        for (std::size_t n = 1; n < Sensitivity::orders; n++) {
+        std::array<double, Sensitivity::orders> terms{};
+        double before = 0, moment = 1; // bounds on a line's last two moments
+        for (std::size_t n = 1; n < terms.size(); n++) {
             before = std::exchange(moment, offset * moment + static_cast<double>(n - 1) * variance * before);
             const double imaginary = std::min(moment, static_cast<double>(n) * lorentz * before);
-            if (n >= order) remainder += moment * sensitivity.real[n] + imaginary * sensitivity.imaginary[n];
+            terms[n] = moment * sensitivity.real[n] + imaginary * sensitivity.imaginary[n];
         }
+        double remainder = 0;
+        for (std::size_t n = terms.size(); n-- > 0;)
+            series[n] = std::max(series[n], std::sqrt(ratio) * (remainder += terms[n]));
         faint = std::max(faint, ratio);
-        weak = std::max(weak, std::sqrt(ratio) * remainder);
     }
+    const bool is_float = budget.precision == Precision::float32;
     faint_price = std::min(faint / allowed, unbounded);
-    weak_price = std::min(weak / allowed, unbounded);
+    weak_price = std::min(series[is_float ? int{Float32::WEAK_ORDER} : int{Float64::WEAK_ORDER}] / allowed, unbounded);
+    middle_price =
+        std::min(series[is_float ? int{Float32::MIDDLE_ORDER} : int{Float64::MIDDLE_ORDER}] / allowed, unbounded);
 }
 
 double LatticePlan::narrowest_hwhm(double low, double high) const
@@ -175,8 +186,9 @@ double LatticePlan::leaf_radius() const
 
 double LatticePlan::margin(const Task &task) const
 {
-    return round_up(std::max(least_margin + shapes.drift_from(shift) / cell, task.budget.wing_opening * leaf_radius() / cell) +
-                    task.cell_width / 2 / cell + 1);
+    return round_up(
+        std::max(least_margin + shapes.drift_from(shift) / cell, task.budget.wing_opening * leaf_radius() / cell) +
+        task.cell_width / 2 / cell + 1);
 }
 
 bool LatticePlan::is_sound(const Task &task) const
@@ -192,24 +204,35 @@ Schedule LatticePlan::schedule(const Task &task) const
     const Grid &grid = task.grid;
     const double border = margin(task), leaves = static_cast<double>(cells) / leaf_cells;
     const auto point_at = [&](double place) { // the first that is not before a place, in cells
-        return static_cast<tf_index>(
-            std::clamp(std::ceil((origin + place * cell - grid.start) / grid.step), 0.0, static_cast<double>(grid.count)));
+        return static_cast<tf_index>(std::clamp(std::ceil((origin + place * cell - grid.start) / grid.step), 0.0,
+                                                static_cast<double>(grid.count)));
     };
-    const auto leaf_at = [&](double place) { return static_cast<tf_index>(std::clamp(place / leaf_cells, 0.0, leaves)); };
+    const auto leaf_at = [&](double place) {
+        return static_cast<tf_index>(std::clamp(place / leaf_cells, 0.0, leaves));
+    };
     Schedule schedule;
     const tf_index begin = point_at(-border), end = point_at(static_cast<double>(cells) + border);
     for (tf_index point = begin; point < end;) {
         // A point that rounding puts a hair outside its stride is still within the margin's spare cell.
-        const double start = std::max(std::floor((grid.at(point) - origin) / (stride * cell)) * stride, -border) - border;
+        const double start =
+            std::max(std::floor((grid.at(point) - origin) / (stride * cell)) * stride, -border) - border;
         const tf_index next = std::clamp(point_at(start + tile_cells - border), point + 1, end);
         const double first = grid.at(point), last = grid.at(next - 1), tile_origin = origin + start * cell;
         Tile &tile = schedule.tiles.emplace_back();
         tile.points = {point, next - point};
-        tile.shape = {leaf_at(start), leaf_at(start + tile_cells), 0, static_cast<int>(classes.size()), tile_origin, cell, 0, 0,
-                      (first + last) / 2 - tile_origin, std::max(last - first, cell) / 2};
+        tile.shape = {leaf_at(start),
+                      leaf_at(start + tile_cells),
+                      0,
+                      static_cast<int>(classes.size()),
+                      tile_origin,
+                      cell,
+                      0,
+                      0,
+                      (first + last) / 2 - tile_origin,
+                      std::max(last - first, cell) / 2};
         for (const Float64::cell_class &widths : classes)
-            tile.classes.push_back({0, 0, 0, 0, 0, widths.lorentz * cell,
-                                    widths.doppler * square(tile_origin + tile_cells / 2 * cell)});
+            tile.classes.push_back(
+                {0, 0, 0, 0, 0, widths.lorentz * cell, widths.doppler * square(tile_origin + tile_cells / 2 * cell)});
         point = next;
     }
     if (begin > 0) schedule.tree.push_back({0, begin});

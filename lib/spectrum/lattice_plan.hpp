@@ -9,7 +9,7 @@
 namespace trifid {
 
 /// Of the cell that resolves the narrowest line: the sizes that are worth trying.
-constexpr double cell_fractions[] = {1.0, 0.85, 0.72, 0.6, 0.45};
+constexpr double cell_fractions[] = {1.0, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6, 0.55, 0.5, 0.45};
 
 /// Beyond this log2(296 K / T), a width's power of the temperature may leave a float's range.
 constexpr double most_log_temperature = 9;
@@ -38,7 +38,7 @@ struct LatticePlan {
     double shift, origin, cell;
     tf_index cells;
     std::vector<Float64::cell_class> classes;
-    double faint_price = 1e37, weak_price = 1e37;
+    double faint_price = 1e37, weak_price = 1e37, middle_price = 1e37;
 };
 
 /// The nearest size below `cell` that has six significant bits, so that floats hold the centres of a lattice's cells.

@@ -15,7 +15,8 @@ constexpr std::size_t pages_per_decode = 8, most_spans_redone = 8;
 constexpr double least_lattice_bytes = 4e6;
 
 /// Cuts pages into groups of at most `most_lines`, or of one page.
-std::vector<std::vector<PageRange>> in_groups(const PageStore &store, std::span<const PageRange> pages, double most_lines)
+std::vector<std::vector<PageRange>> in_groups(const PageStore &store, std::span<const PageRange> pages,
+                                              double most_lines)
 {
     std::vector<std::vector<PageRange>> groups;
     double lines = HUGE_VAL;
@@ -48,7 +49,8 @@ std::shared_ptr<LineList> unpack(const PackedList &packed, std::span<const PageR
             parallel_for(batches.size(), [&](std::size_t k) {
                 batches[k] = packed.decode(first + k);
                 if (packed.pages()[first + k].layers > 1)
-                    std::ranges::stable_sort(batches[k].rows, {}, [](const Row &row) { return row.fields[position_field]; });
+                    std::ranges::stable_sort(batches[k].rows, {},
+                                             [](const Row &row) { return row.fields[position_field]; });
             });
             list->append(batches);
         }
@@ -67,7 +69,7 @@ std::vector<PageRange> outside(std::span<const PageRange> pages, std::span<const
 
 } // namespace
 
-double inner_tolerance(double tolerance, const Catalogue &catalogue, const Gas &gas, bool is_prepared)
+double inner_tolerance(double tolerance, const Catalogue &catalogue, const Gas &gas)
 {
     const double rounding = rounding_error(catalogue.rounding, gas);
     if (rounding > most_rounding_share * tolerance)
@@ -76,41 +78,46 @@ double inner_tolerance(double tolerance, const Catalogue &catalogue, const Gas &
                          gas.temperature, " K they serve tolerances down to ",
                          number_text(1.05 * rounding / most_rounding_share, 2), " and not ", tolerance,
                          "; ask for no less, or use the lines unpacked"));
-    return tolerance * (1 - digest_share - (is_prepared ? prepared_share : weak_share)) - rounding;
+    return tolerance * (1 - digest_share - weak_share) - rounding;
 }
 
 void Parts::each_slice(Stopwatch &watch, const Progress &progress, const UseLines &use)
 {
     const LineList &list = *lines_.list;
-    const auto each = std::max(static_cast<std::size_t>(workspace_.streamer.piece_bytes() / ExactLines::bytes_per_line), layer_lines);
+    const auto each =
+        std::max(static_cast<std::size_t>(workspace_.streamer.piece_bytes() / ExactLines::bytes_per_line), layer_lines);
     const std::size_t slices = (list.size() + each - 1) / each;
     std::vector<Streamer::Piece> pieces;
     for (std::size_t k = 0; k < slices; k++) {
         const std::size_t first = k * each, end = std::min(first + each, list.size());
-        pieces.push_back({{slice_piece, first, end},
-                          static_cast<double>(end - first) * ExactLines::bytes_per_line,
-                          [=, &list](Device &device) { return std::make_shared<ExactLines>(device, list.slice(first, end)); },
-                          [&, k](void *lines) { use(*static_cast<ExactLines *>(lines), progress.share(k, slices)); }});
+        pieces.push_back(
+            {{slice_piece, first, end},
+             static_cast<double>(end - first) * ExactLines::bytes_per_line,
+             [=, &list](Device &device) { return std::make_shared<ExactLines>(device, list.slice(first, end)); },
+             [&, k](void *lines) { use(*static_cast<ExactLines *>(lines), progress.share(k, slices)); }});
     }
     workspace_.streamer.run(pieces, watch);
 }
 
-void Parts::each_unpacked(std::span<const PageRange> pages, Stopwatch &watch, const Progress &progress, const UseLines &use)
+void Parts::each_unpacked(std::span<const PageRange> pages, Stopwatch &watch, const Progress &progress,
+                          const UseLines &use)
 {
-    const auto groups = in_groups(*packed().store, pages, workspace_.streamer.piece_bytes() / ExactLines::bytes_per_line);
+    const auto groups =
+        in_groups(*packed().store, pages, workspace_.streamer.piece_bytes() / ExactLines::bytes_per_line);
     std::vector<Streamer::Piece> pieces;
     for (std::size_t k = 0; k < groups.size(); k++) {
         Streamer::Key key = {unpacked_piece};
         for (const PageRange &range : groups[k]) key.insert(key.end(), {range.first, range.end});
-        pieces.push_back({key, lines_in(*packed().store, groups[k]) * ExactLines::bytes_per_line,
-                          [&, k](Device &device) { return std::make_shared<ExactLines>(device, unpack(packed(), groups[k])); },
-                          [&, k](void *lines) { use(*static_cast<ExactLines *>(lines), progress.share(k, groups.size())); }});
+        pieces.push_back(
+            {key, lines_in(*packed().store, groups[k]) * ExactLines::bytes_per_line,
+             [&, k](Device &device) { return std::make_shared<ExactLines>(device, unpack(packed(), groups[k])); },
+             [&, k](void *lines) { use(*static_cast<ExactLines *>(lines), progress.share(k, groups.size())); }});
     }
     workspace_.streamer.run(pieces, watch);
 }
 
-std::vector<PageLattice> Parts::lattices_for(std::span<const Shapes> shapes, std::span<const PageRange> pages, const Gas &gas,
-                                             const SpectrumOptions &options, const Task &task) const
+std::vector<PageLattice> Parts::lattices_for(std::span<const Shapes> shapes, std::span<const PageRange> pages,
+                                             const Gas &gas, const SpectrumOptions &options, const Task &task) const
 {
     if (options.method == TRIFID_METHOD_TREE || options.method == TRIFID_METHOD_DIRECT ||
         std::abs(gas.log_temperature) > most_log_temperature || !workspace_.device.queue().fft_absence().empty())
@@ -123,7 +130,8 @@ std::vector<PageLattice> Parts::lattices_for(std::span<const Shapes> shapes, std
 
 /// Returns the pages of those that this precision cannot serve.
 template <class Types>
-std::vector<PageRange> Parts::add_lattices(std::span<const PageLattice> lattices, const Request &request, PartialSum &total)
+std::vector<PageRange> Parts::add_lattices(std::span<const PageLattice> lattices, const Request &request,
+                                           PartialSum &total)
 {
     const PageStore &store = *packed().store;
     const bool is_shared = store.lines.is_in_memory() && workspace_.device.info().is_host;
@@ -134,17 +142,19 @@ std::vector<PageRange> Parts::add_lattices(std::span<const PageLattice> lattices
         const std::span pages = packed().pages();
         if (range.first == part.pages.first) {
             const double log_scale = log_scale_for(pages.subspan(part.pages.first, part.pages.size()), request.gas);
-            lattice.lay_out(part.plan, log_scale - std::round(request.gas.log_population[store.slots[0]]), request.watch);
+            lattice.lay_out(part.plan, log_scale - std::round(request.gas.log_population[store.slots[0]]),
+                            request.watch);
             lattice.clear(request.gas, store.slots, request.watch);
         }
-        lattice.gather(pages.subspan(range.first, range.size()), std::span(packed().widths()).subspan(range.first), words,
-                       request.gas, request.watch);
+        lattice.gather(pages.subspan(range.first, range.size()), std::span(packed().widths()).subspan(range.first),
+                       words, request.gas, request.watch);
         progress.report(1);
         if (range.end == part.pages.end && !workspace_.add<Types>(part.plan, request.with(progress.part(1, 1)), total))
             failed.push_back(part.pages);
     };
     for (const PageLattice &part : lattices)
-        for (const auto &group : in_groups(store, {&part.pages, 1}, workspace_.streamer.piece_bytes() / (2 * part_bytes))) {
+        for (const auto &group :
+             in_groups(store, {&part.pages, 1}, workspace_.streamer.piece_bytes() / (2 * part_bytes))) {
             const PageRange range = group[0];
             pieces.push_back({{words_piece, range.first, range.end},
                               is_shared ? 0 : lines_in(store, group) * 2 * part_bytes,
@@ -152,7 +162,8 @@ std::vector<PageRange> Parts::add_lattices(std::span<const PageLattice> lattices
                                   return std::make_shared<DeviceWords>(device, store.words(range, packed().gas));
                               },
                               [&, range, k = pieces.size()](void *words) {
-                                  use(part, range, *static_cast<DeviceWords *>(words), request.progress.share(k, pieces.size()));
+                                  use(part, range, *static_cast<DeviceWords *>(words),
+                                      request.progress.share(k, pieces.size()));
                               }});
         }
     workspace_.streamer.run(pieces, request.watch);
@@ -171,8 +182,9 @@ void Parts::add_pages(std::span<const Shapes> shapes, std::vector<PageRange> pag
         for (PageLattice &part : lattices) part.plan.set_prices(task.budget, weak_error);
         const std::vector<PageRange> sparse = outside(pages, lattices);
         const double share = lines_in(*packed().store, sparse) / std::max(lines, 1.0);
-        each_unpacked(sparse, request.watch, progress.part(0, share),
-                      [&](ExactLines &exact, const Progress &part) { workspace_.add(exact, request.with(part), total); });
+        each_unpacked(sparse, request.watch, progress.part(0, share), [&](ExactLines &exact, const Progress &part) {
+            workspace_.add(exact, request.with(part), total);
+        });
         pages = add_lattices<Types>(lattices, request.with(progress.part(share, 1)), total);
         progress = progress.part(1, 1);
         return pages.empty();
@@ -214,7 +226,7 @@ std::vector<bool> Parts::compute(const Request &request, Prepared *prepared, std
         each_slice(request.watch, request.progress,
                    [&](ExactLines &lines, const Progress &part) { workspace_.add(lines, request.with(part), total); });
     } else {
-        inner.options.tolerance = inner_tolerance(request.options.tolerance, lines_.catalogue(), request.gas, prepared != nullptr);
+        inner.options.tolerance = inner_tolerance(request.options.tolerance, lines_.catalogue(), request.gas);
         read = add_packed(inner, request.options.tolerance, prepared, total);
     }
     request.warn_of_step(total.narrowest_hwhm);
@@ -224,12 +236,27 @@ std::vector<bool> Parts::compute(const Request &request, Prepared *prepared, std
         doubtful = {{doubtful.front().first, doubtful.back().first + doubtful.back().count - doubtful.front().first}};
     for (const Span &span : doubtful) { // the tree has no floors, so this goes no deeper
         Warnings already_given;
-        Request again = {request.options, request.gas, {request.grid.at(span.first), request.grid.step, span.count},
-                         request.watch,   request.progress.part(1, 1), already_given};
+        Request again = {request.options,
+                         request.gas,
+                         {request.grid.at(span.first), request.grid.step, span.count},
+                         request.watch,
+                         request.progress.part(1, 1),
+                         already_given};
         again.options.method = TRIFID_METHOD_TREE;
-        compute(again, nullptr, out.subspan(static_cast<std::size_t>(span.first), static_cast<std::size_t>(span.count)));
+        compute(again, nullptr,
+                out.subspan(static_cast<std::size_t>(span.first), static_cast<std::size_t>(span.count)));
     }
     return read;
+}
+
+std::vector<bool> Parts::pages_read(const Request &request)
+{
+    const std::vector<Shapes> shapes = shapes_of(packed(), request.gas);
+    FarPages far(packed(), shapes, request.gas, request.task(Precision::float64), std::vector<bool>(shapes.size()));
+    far.take_near();
+    if (far.is_empty()) return far.taken();
+    std::vector<double> trial(static_cast<std::size_t>(request.grid.count));
+    return compute(request, nullptr, trial);
 }
 
 double Parts::narrowest_hwhm(const Gas &gas, const SpectrumOptions &options, Stopwatch &watch)
@@ -245,11 +272,13 @@ double Parts::narrowest_hwhm(const Gas &gas, const SpectrumOptions &options, Sto
     const Precision precision = options.tolerance < tightest_float_tolerance ? Precision::float64 : Precision::float32;
     const Task task = {{options.low, options.high - options.low, 2}, 0, make_budget(options.tolerance, precision)};
     const std::vector<Shapes> shapes = shapes_of(packed(), gas);
-    const std::vector<PageRange> near = FarPages(packed(), shapes, gas, task, std::vector<bool>(shapes.size())).take_near();
+    const std::vector<PageRange> near =
+        FarPages(packed(), shapes, gas, task, std::vector<bool>(shapes.size())).take_near();
     SpectrumOptions by_any_method = options;
     by_any_method.method = TRIFID_METHOD_AUTO;
     const std::vector<PageLattice> lattices = lattices_for(shapes, near, gas, by_any_method, task);
-    for (const PageLattice &part : lattices) narrowest = std::min(narrowest, part.plan.narrowest_hwhm(options.low, options.high));
+    for (const PageLattice &part : lattices)
+        narrowest = std::min(narrowest, part.plan.narrowest_hwhm(options.low, options.high));
     each_unpacked(outside(near, lattices), watch, {}, look);
     return narrowest;
 }

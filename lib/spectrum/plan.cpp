@@ -48,7 +48,8 @@ double lines_between(const LoadedLines &lines, double low, double high)
 {
     if (lines.list) {
         const std::span<const float> positions = lines.list->positions();
-        return static_cast<double>(std::ranges::upper_bound(positions, high) - std::ranges::lower_bound(positions, low));
+        return static_cast<double>(std::ranges::upper_bound(positions, high) -
+                                   std::ranges::lower_bound(positions, low));
     }
     double count = 0;
     for (const Page &page : lines.packed->pages()) count += page.high() >= low && page.low() <= high ? page.count : 0;
@@ -84,7 +85,8 @@ bool SpectrumPlan::fits_whole() const
 {
     if (!absorber_.lines.list) return false;
     const double bytes = static_cast<double>(absorber_.lines.list->size()) * ExactLines::bytes_per_line;
-    return bytes <= std::min(workspace_->streamer.limit(), 2 * static_cast<double>(device_->info().largest_buffer_bytes));
+    return bytes <=
+           std::min(workspace_->streamer.limit(), 2 * static_cast<double>(device_->info().largest_buffer_bytes));
 }
 
 /// The first run uploads the lines, so that its report counts the transfer.
@@ -118,8 +120,9 @@ Grid SpectrumPlan::choose_grid(std::span<const Conditions> conditions, Stopwatch
     if (options_.step == 0 && absorber_.lines.catalogue().line_count() > 0)
         for (const Conditions &each : conditions) {
             const Gas gas = gas_at(each);
-            narrowest = std::min(narrowest, fits_whole() ? workspace_->narrowest_hwhm(whole(watch), gas, options_, watch)
-                                                         : Parts(*workspace_, absorber_.lines).narrowest_hwhm(gas, options_, watch));
+            narrowest = std::min(
+                narrowest, fits_whole() ? workspace_->narrowest_hwhm(whole(watch), gas, options_, watch)
+                                        : Parts(*workspace_, absorber_.lines).narrowest_hwhm(gas, options_, watch));
         }
     return make_grid(options_, options_.step > 0 ? options_.step : default_step(options_, narrowest),
                      most_points(device_->info(), conditions.size()), warnings);
@@ -158,7 +161,8 @@ std::vector<ConditionBox> SpectrumPlan::divided(const ConditionBox &range) const
         options_.method == TRIFID_METHOD_DIRECT)
         return {};
     constexpr double typical_hwhm = 0.1; // cm-1 for an atmosphere
-    return range.divided(std::max(options_.low, options_.high / 4) * gas_at(range.least).doppler_min / (2 * typical_hwhm));
+    return range.divided(std::max(options_.low, options_.high / 4) * gas_at(range.least).doppler_min /
+                         (2 * typical_hwhm));
 }
 
 /// Lines in columns are packed for it, which may round them too much.
@@ -168,7 +172,7 @@ bool SpectrumPlan::can_prepare(const ConditionBox &box)
     const Conditions coldest = {box.least.temperature, box.greatest.pressure, 1};
     for (const Gas &gas : {gas_at(coldest), gas_at(box.greatest)}) {
         const double rounding = rounding_error(packed().catalogue().rounding, gas) / options_.tolerance;
-        const double inner = options_.tolerance * (1 - digest_share - prepared_share - rounding);
+        const double inner = options_.tolerance * (1 - digest_share - weak_share - rounding);
         if (std::abs(gas.log_temperature) > most_log_temperature || rounding > most_rounding_share ||
             (inner < tightest_float_tolerance && !device_->info().has_float64))
             return false;
@@ -182,24 +186,26 @@ std::unique_ptr<Prepared> SpectrumPlan::prepare_box(const ConditionBox &box, con
 {
     watch.stage("pack");
     if (!can_prepare(box)) {
-        warnings.add("the lines cannot be merged within the tolerance on this device, and will be computed the full way");
+        warnings.add(
+            "the lines cannot be merged within the tolerance on this device, and will be computed the full way");
         return nullptr;
     }
     // The wings that need most pages are those at the highest pressure, and at one end of the temperatures.
-    const Gas cold = gas_at({box.least.temperature, box.greatest.pressure, box.greatest.mole_fraction}), hot = gas_at(box.greatest);
+    const Gas cold = gas_at({box.least.temperature, box.greatest.pressure, box.greatest.mole_fraction}),
+              hot = gas_at(box.greatest);
     std::vector<bool> wanted(packed().packed->pages().size());
-    std::vector<double> trial(static_cast<std::size_t>(grid.count));
     for (const Gas *gas : {&cold, &hot}) {
         Warnings left_for_run;
         const std::vector<bool> read =
-            Parts(*workspace_, packed()).compute({options_, *gas, grid, watch, progress.part(0, 0), left_for_run}, nullptr, trial);
+            Parts(*workspace_, packed()).pages_read({options_, *gas, grid, watch, progress.part(0, 0), left_for_run});
         std::transform(read.begin(), read.end(), wanted.begin(), wanted.begin(), std::logical_or());
     }
     workspace_->streamer.yield(prepared_bytes());
     const double room = prepared_memory_share * workspace_->streamer.limit() - prepared_bytes();
     auto made = std::make_unique<Prepared>(
         *workspace_, box,
-        Prepared::Job{*packed().packed, absorber_.partitions, wanted, {options_, hot, grid, watch, progress, warnings}, room});
+        Prepared::Job{
+            *packed().packed, absorber_.partitions, wanted, {options_, hot, grid, watch, progress, warnings}, room});
     workspace_->streamer.yield(prepared_bytes() + made->bytes());
     return made->merged_lines() > 0 ? std::move(made) : nullptr;
 }
@@ -227,9 +233,7 @@ Preparation SpectrumPlan::prepare(const ConditionBox &range, const Progress &pro
     if (prepared_.empty()) packed_ = {};
     progress.report(1);
     done.bytes = prepared_bytes();
-    const Report report = watch.finish();
-    if (getenv("DBG")) for (auto &s : report.stages) fprintf(stderr, "  %s %g\n", s.name.c_str(), s.seconds);
-    done.seconds = report.seconds;
+    done.seconds = watch.finish().seconds;
     return done;
 }
 
@@ -237,7 +241,8 @@ Preparation SpectrumPlan::prepare(const ConditionBox &range, const Progress &pro
 std::vector<ConditionBox> SpectrumPlan::boxes_that_pay(std::span<const Conditions> conditions) const
 {
     std::vector<Conditions> left;
-    std::ranges::copy_if(conditions, std::back_inserter(left), [&](const Conditions &gas) { return prepared_for(gas) == nullptr; });
+    std::ranges::copy_if(conditions, std::back_inserter(left),
+                         [&](const Conditions &gas) { return prepared_for(gas) == nullptr; });
     if (left.size() < 2) return {};
     std::vector<ConditionBox> paying;
     const double lines = lines_between(absorber_.lines, options_.low, options_.high);
@@ -247,12 +252,14 @@ std::vector<ConditionBox> SpectrumPlan::boxes_that_pay(std::span<const Condition
         const ConditionBox box = box_around(members);
         const auto count = static_cast<double>(members.size());
         left.erase(members.begin(), members.end());
-        const double cells = 2 * std::log(options_.high / std::max(options_.low, 1e-2 * options_.high)) / gas_at(box.least).doppler_min / 1.4;
+        const double cells = 2 * std::log(options_.high / std::max(options_.low, 1e-2 * options_.high)) /
+                             gas_at(box.least).doppler_min / 1.4;
         const double nodes = 8 + (box.varies(0) ? 9 : 1) * (box.varies(1) ? 3.5 : 1) * (box.varies(2) ? 2 : 1);
         const double effort = options_.tolerance < 2 * tightest_float_tolerance ? 4 : 1;
         const bool is_packed = absorber_.lines.packed != nullptr;
         const double saved = count * (lines * (is_packed ? cost::gather : cost::exact) - cells * cost::basis);
-        if (saved > 1.5 * lines * ((is_packed ? 0 : cost::pack) + cost::sift + effort * nodes * cost::node)) paying.push_back(box);
+        if (saved > 1.5 * lines * ((is_packed ? 0 : cost::pack) + cost::sift + effort * nodes * cost::node))
+            paying.push_back(box);
     }
     return paying;
 }
@@ -280,7 +287,7 @@ Spectrum SpectrumPlan::run(std::span<const Conditions> conditions, const Progres
     // Before any work, so that a bad last condition does not waste the others.
     for (const Conditions &each : conditions)
         if (const Gas gas = gas_at(each); absorber_.lines.packed)
-            inner_tolerance(options_.tolerance, absorber_.lines.catalogue(), gas, false);
+            inner_tolerance(options_.tolerance, absorber_.lines.catalogue(), gas);
     const auto lock = device_->lock();
     Stopwatch watch(*device_);
     const Grid grid = choose_grid(conditions, watch, warnings);
@@ -289,13 +296,14 @@ Spectrum SpectrumPlan::run(std::span<const Conditions> conditions, const Progres
     std::vector<bool> is_done(conditions.size());
     std::size_t done = 0;
     const auto finish = [&](std::size_t k, Prepared *prepared) {
-        compute({options_, gas_at(conditions[k]), grid, watch, progress.share(done++, conditions.size()), warnings}, prepared,
-                spectrum.values(k));
+        compute({options_, gas_at(conditions[k]), grid, watch, progress.share(done++, conditions.size()), warnings},
+                prepared, spectrum.values(k));
         is_done[k] = true;
     };
     for (const ConditionBox &box : boxes_that_pay(conditions)) {
         Warnings not_asked_for;
-        const auto prepared = prepare_box(box, grid, watch, progress.share(done, conditions.size()).part(0, 0), not_asked_for);
+        const auto prepared =
+            prepare_box(box, grid, watch, progress.share(done, conditions.size()).part(0, 0), not_asked_for);
         for (std::size_t k = 0; k < conditions.size(); k++)
             if (!is_done[k] && box.holds(conditions[k])) finish(k, prepared.get());
         workspace_->streamer.yield(prepared_bytes());

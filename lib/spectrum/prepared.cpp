@@ -10,8 +10,8 @@ namespace {
 
 constexpr double most_stretch_lines = 32e6, most_stretch_cells = 1 << 16;
 constexpr double cells_per_exact_line = 64, most_exact_share = 0.25;
-constexpr double planes_per_line = 24, most_planes = 4096; // the first for each line of a cell
-constexpr double checked_share = 0.6, partition_share = 0.2; // of prepared_share; the rest is for points not checked
+constexpr double planes_per_line = 24, most_planes = 4096;   // the first for each line of a cell
+constexpr double checked_share = 0.6, partition_share = 0.2; // of weak_share; the rest is for points not checked
 constexpr int most_splits = 12;
 
 /// The cells of a sheaf's lattice, which are the same throughout the box.
@@ -46,7 +46,8 @@ public:
     using Real = typename Types::real;
 
     MergedIn(Workspace &workspace, const ConditionBox &box, const Frame &frame)
-        : workspace_(workspace), box_(box), frame_(frame), basis_(workspace.device, box, frame.plan_at(box, box.greatest).cells)
+        : workspace_(workspace), box_(box), frame_(frame),
+          basis_(workspace.device, box, frame.plan_at(box, box.greatest).cells)
     {
     }
 
@@ -73,14 +74,17 @@ public:
             lattice.gather(list.pages(), list.widths(), words, gas, watch);
             return lattice.planes();
         };
-        const double allowed = prepared_share * job.request.options.tolerance,
+        const double allowed = weak_share * job.request.options.tolerance,
                      cells = static_cast<double>(frame_.plan_at(box_, box_.greatest).cells);
         const double planes = std::min({planes_per_line * static_cast<double>(sheaf.size()) / cells, most_planes,
                                         most_bytes / (cells * sizeof(Real))});
-        if (!basis_.build({sample, weights(), checked_share * allowed, static_cast<tf_index>(planes)}, watch)) return false;
+        if (!basis_.build({sample, weights(), checked_share * allowed, static_cast<tf_index>(planes)}, watch))
+            return false;
         return std::ranges::all_of(list.store->slots, [&](Species species) {
             const double middle = gas_at({}).log_population[species];
-            const auto population = [&](double x) { return std::exp2(gas_at({x, 0, 0}).log_population[species] - middle); };
+            const auto population = [&](double x) {
+                return std::exp2(gas_at({x, 0, 0}).log_population[species] - middle);
+            };
             return interpolation_error(basis_.temperature_nodes(), population) <= partition_share * allowed;
         });
     }
@@ -107,7 +111,8 @@ private:
             const Sensitivity sensitivity(shapes.lorentz_min / frame_.cell, shapes.gauss_min() / frame_.cell);
             for (std::size_t n = 0; 2 * n < worst.size(); n++) {
                 worst[2 * n] = std::max(worst[2 * n], sensitivity.real[n]);
-                worst[2 * n + 1] = std::max(worst[2 * n + 1], sensitivity.imaginary[n] * gas.pressure / box_.at({}).pressure);
+                worst[2 * n + 1] =
+                    std::max(worst[2 * n + 1], sensitivity.imaginary[n] * gas.pressure / box_.at({}).pressure);
             }
         }
         return worst;
@@ -125,13 +130,15 @@ private:
 
 class Prepared::Builder {
 public:
-    Builder(Prepared &prepared, const Job &job) : prepared_(prepared), box_(prepared.box_), job_(job), sifter_(corner_gases(4))
+    Builder(Prepared &prepared, const Job &job)
+        : prepared_(prepared), box_(prepared.box_), job_(job), sifter_(corner_gases(4))
     {
         Request inner = job.request;
         for (const Gas &gas : corner_gases(ConditionBox::corners))
-            inner.options.tolerance = std::min(inner.options.tolerance,
-                                               inner_tolerance(job.request.options.tolerance, *job.list.catalogue, gas, true));
-        task_ = inner.task(inner.options.tolerance < tightest_float_tolerance ? Precision::float64 : Precision::float32);
+            inner.options.tolerance = std::min(
+                inner.options.tolerance, inner_tolerance(job.request.options.tolerance, *job.list.catalogue, gas));
+        task_ =
+            inner.task(inner.options.tolerance < tightest_float_tolerance ? Precision::float64 : Precision::float32);
         if (task_.budget.precision == Precision::float64) require_float64(prepared.workspace_.device, inner);
     }
 
@@ -167,7 +174,8 @@ private:
         for (const Gas &gas : corner_gases(4)) {
             const std::vector<Shapes> shapes = shapes_of(job_.list, gas);
             for (std::size_t page = 0; page < pages.size(); page++)
-                cells[page] = std::min(cells[page], widest_cell(task_.budget, shapes[page].lorentz_min, shapes[page].gauss_min()));
+                cells[page] = std::min(cells[page],
+                                       widest_cell(task_.budget, shapes[page].lorentz_min, shapes[page].gauss_min()));
         }
         const double most_lines = std::min(most_stretch_lines, prepared_.workspace_.streamer.limit() / 16 / part_bytes);
         std::vector<std::pair<PageRange, double>> found;
@@ -176,10 +184,12 @@ private:
                 pages[page].count * cells[page] < fewest_merged_per_cell * (pages[page].high() - pages[page].low()))
                 continue;
             const auto fits = [&](PageRange range, double cell) {
-                return range.end == page && static_cast<double>(job_.list.store->lines_in({range.first, page + 1})) <= most_lines &&
+                return range.end == page &&
+                       static_cast<double>(job_.list.store->lines_in({range.first, page + 1})) <= most_lines &&
                        pages[page].high() - pages[range.first].low() <= most_stretch_cells * cell;
             };
-            if (found.empty() || !fits(found.back().first, found.back().second)) found.push_back({{page, page}, HUGE_VAL});
+            if (found.empty() || !fits(found.back().first, found.back().second))
+                found.push_back({{page, page}, HUGE_VAL});
             found.back() = {{found.back().first.first, page + 1}, std::min(found.back().second, cells[page])};
         }
         return found;
@@ -216,15 +226,17 @@ private:
             const Shapes shapes = bounds.shapes_at(box_, box_.at(ConditionBox::corner(corner)));
             const double width = std::hypot(shapes.lorentz_min, task_.budget.gauss_reach * shapes.gauss_min());
             const double variance = shapes.doppler_max * shapes.doppler_max - shapes.doppler_min * shapes.doppler_min;
-            worst = std::max({worst,
-                              {(shapes.lorentz_max - shapes.lorentz_min) / 2 / width, first_lorentz_trait + corner % 4},
-                              {shapes.high * std::sqrt((task_.budget.matrix_order - 1) * variance / 2) / width, doppler_trait},
-                              {(shapes.shift_max - shapes.shift_min) / 2 / width, shift_trait}});
+            worst = std::max(
+                {worst,
+                 {(shapes.lorentz_max - shapes.lorentz_min) / 2 / width, first_lorentz_trait + corner % 4},
+                 {shapes.high * std::sqrt((task_.budget.matrix_order - 1) * variance / 2) / width, doppler_trait},
+                 {(shapes.shift_max - shapes.shift_min) / 2 / width, shift_trait}});
         }
         return worst.second < traits ? std::optional(static_cast<Trait>(worst.second)) : std::nullopt;
     }
 
-    template <class Types> std::unique_ptr<Merged> merge(const Sheaf &sheaf, const Frame &frame, const Job &job, double room) const
+    template <class Types>
+    std::unique_ptr<Merged> merge(const Sheaf &sheaf, const Frame &frame, const Job &job, double room) const
     {
         auto merged = std::make_unique<MergedIn<Types>>(prepared_.workspace_, box_, frame);
         const auto largest = static_cast<double>(prepared_.workspace_.device.info().largest_buffer_bytes);
@@ -257,8 +269,9 @@ private:
             }
             if (frame && is_crowded) {
                 const double room = job.room_bytes - prepared_.bytes_ - bytes;
-                if (auto made = task_.budget.precision == Precision::float32 ? merge<Float32>(sheaf, *frame, job, room)
-                                                                             : merge<Float64>(sheaf, *frame, job, room)) {
+                if (auto made = task_.budget.precision == Precision::float32
+                                    ? merge<Float32>(sheaf, *frame, job, room)
+                                    : merge<Float64>(sheaf, *frame, job, room)) {
                     bytes += merged.emplace_back(std::move(made))->bytes();
                     continue;
                 }
@@ -282,8 +295,9 @@ private:
     void give_up(bool was_worth_merging) const
     {
         if (was_worth_merging)
-            job_.request.warnings.add("some crowded lines could not be merged within the tolerance and the memory limit, and "
-                                      "will be computed the full way; a narrower range of conditions needs less");
+            job_.request.warnings.add(
+                "some crowded lines could not be merged within the tolerance and the memory limit, and "
+                "will be computed the full way; a narrower range of conditions needs less");
     }
 
     Prepared &prepared_;

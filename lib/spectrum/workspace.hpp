@@ -7,8 +7,9 @@
 
 namespace trifid {
 
-/// Shares of the tolerance that a list in parts gives up, before the methods share the rest. doc/method.md has more.
-constexpr double digest_share = 0.05, weak_share = 0.1, prepared_share = 0.25, most_rounding_share = 0.3;
+/// Shares of the tolerance that a list in parts gives up, before the methods share the rest. The weak lines'
+/// is spent on fewer moments or on merging, but never on both for one line.
+constexpr double digest_share = 0.05, weak_share = 0.25, most_rounding_share = 0.3;
 
 class Workspace {
 public:

@@ -1,7 +1,6 @@
 // Times one piece of array work on one device, checks the result, and prints a line of JSON.
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <functional>
 #include <trifid/arrays.hpp>
 
@@ -10,6 +9,7 @@
 namespace {
 
 using namespace trifid;
+using bench::Bandwidth, bench::time_of;
 
 constexpr const char *usage = R"(usage: arrays_bench [KEY=VALUE]...
   work     formula (a*x + exp(y)), slope (its derivative by y), add, sum, mean, min, max, std,
@@ -28,45 +28,6 @@ double element(std::int64_t row, std::int64_t column)
 {
     return static_cast<double>((column * 2654435761 + 5000) % 8191 + 1) / 4096 * static_cast<double>(1 + row % 2);
 }
-
-double time_of(const std::function<void()> &work)
-{
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return bench::seconds_since(start);
-}
-
-/// The host's memory at its best, by the faster of two plain loops that every thread runs: reading, and copying.
-class Bandwidth {
-public:
-    Bandwidth() : from_(TRIFID_TYPE_UINT8, {bytes}), to_(TRIFID_TYPE_UINT8, {bytes}) {}
-
-    void measure()
-    {
-        const auto *from = static_cast<const char *>(from_.view().data);
-        auto *to = static_cast<char *>(to_.view().data);
-        const double reading = time_of([&] {
-#pragma omp parallel for
-            for (std::int64_t at = 0; at < bytes; at += part)
-                if (std::memchr(from + at, 1, part) != nullptr) to[at] = 1;
-        });
-        const double copying = time_of([&] {
-#pragma omp parallel for
-            for (std::int64_t at = 0; at < bytes; at += part) std::memcpy(to + at, from + at, part);
-        });
-        best_ = std::max({best_, bytes / reading, 2 * bytes / copying});
-    }
-
-    [[nodiscard]] double best() const
-    {
-        return best_;
-    }
-
-private:
-    static constexpr std::int64_t bytes = 512 << 20, part = bytes / 8;
-    Array from_, to_;
-    double best_ = 0;
-};
 
 double last_of(const Array &array)
 {

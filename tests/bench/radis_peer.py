@@ -40,6 +40,7 @@ def measure(settings: dict[str, str]) -> dict[str, float]:
         times.append(time.perf_counter() - start)
     return {
         "seconds": statistics.median(times[1:]),
+        "first_seconds": times[0],
         "load_seconds": load_seconds,
         "load_megabytes": megabytes,
         "peak": float(spectrum.get("abscoeff", wunit="cm-1", Iunit="cm-1")[1].max()),

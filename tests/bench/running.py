@@ -8,13 +8,16 @@ from typing import Any
 Result = dict[str, Any]
 
 
-def run(command: list[str], settings: dict[str, object]) -> Result:
+def run_all(command: list[str], settings: dict[str, object]) -> list[Result]:
     words = command + [f"{key}={value}" for key, value in settings.items()]
     done = subprocess.run(words, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         sys.exit(f"{' '.join(words)} failed:\n{done.stdout}{done.stderr}")
-    result: Result = json.loads(done.stdout.splitlines()[-1])
-    return result
+    return [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
+
+
+def run(command: list[str], settings: dict[str, object]) -> Result:
+    return run_all(command, settings)[-1]
 
 
 def row(label: str, seconds: float, peer_seconds: float, note: str) -> None:

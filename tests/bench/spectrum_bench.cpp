@@ -1,7 +1,6 @@
 // Times one spectrum workload on one device, checks the result against the oracle, and prints a line of JSON.
 #include <algorithm>
 #include <chrono>
-#include <fstream>
 #include <iostream>
 #include <map>
 
@@ -16,17 +15,10 @@ constexpr const char *usage = R"(usage: spectrum_bench [KEY=VALUE]...
   T, p, x                the gas; each run adds 1 K [1500, 0.1, 0.1]
   device, method, tolerance, runs
   check=N                points to check against the oracle, which reads the list again [200]
+  text=PATH              for the oracle, if the list is packed
 )";
 
-using bench::seconds_since;
-
-double peak_megabytes()
-{
-    std::ifstream status("/proc/self/status");
-    for (std::string line; std::getline(status, line);)
-        if (line.starts_with("VmHWM:")) return std::stod(line.substr(6)) * 1024e-6;
-    return 0;
-}
+using bench::median, bench::peak_megabytes, bench::seconds_since;
 
 int run(const bench::Settings &settings)
 {
@@ -65,13 +57,10 @@ int run(const bench::Settings &settings)
         for (const trifid_stage &stage : trifid::collect(trifid_report_stage, &spectrum.report()))
             stages[stage.name].push_back(stage.seconds);
     }
-    const auto median = [](std::vector<double> values) {
-        std::ranges::sort(values);
-        return values[values.size() / 2];
-    };
 
     const auto checked = static_cast<std::size_t>(number("check"));
-    if (checked > 0 && !file.empty()) exact_lines = oracle::read_lines(file);
+    if (checked > 0 && !file.empty())
+        exact_lines = oracle::read_lines(settings.at("text").empty() ? file : settings.at("text"));
     const double error = checked > 0 ? oracle::sampled_error(spectrum, exact_lines, gas, checked) : 0;
 
     std::cout.precision(4);
@@ -94,6 +83,7 @@ int main(int argc, char **argv)
 {
     return bench::run(argc, argv, usage,
                       {{"file", ""},
+                       {"text", ""},
                        {"count", "2e6"},
                        {"low", "1750"},
                        {"high", "2400"},

@@ -6,10 +6,11 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from running import row, run
+from running import Result, row, run
 
 HERE = Path(__file__).resolve().parent
 DIRECT_SAMPLE = 2000  # lines
+HOT_SETTINGS: dict[str, float] = {"low": 1750, "high": 2400, "step": 0.002, "T": 1500, "p": 0.1, "x": 0.1}
 
 
 @dataclass
@@ -21,16 +22,27 @@ class Workload:
     peer_runs: int
 
 
-def workloads(data: Path, scratch: Path) -> list[Workload]:
-    """RADIS writes beside the files it reads, so they are all in the scratch folder."""
-    hot = scratch / "hot-2M.par"
+def hot_file(data: Path, scratch: Path, millions: int) -> Path:
+    if not (data / "lines").is_dir():
+        sys.exit(f"The spectra need the reference data, which is not in {data}; set TRIFID_TEST_DATA.")
+    hot = scratch / f"hot-{millions}M.par"
     if not hot.exists():
         generator = data.parent / "tools" / "synthetic_lines.py"
-        subprocess.run([sys.executable, "-B", str(generator), "2e6", f"{hot}.part"], check=True)
+        subprocess.run([sys.executable, "-B", str(generator), f"{millions}e6", f"{hot}.part"], check=True)
         Path(f"{hot}.part").rename(hot)
+    return hot
+
+
+def radis(settings: dict[str, object], molecule: str, runs: int) -> Result:
+    return run([sys.executable, str(HERE / "radis_peer.py")], {**settings, "molecule": molecule, "runs": runs})
+
+
+def workloads(data: Path, scratch: Path) -> list[Workload]:
+    """RADIS writes beside the files it reads, so they are all in the scratch folder."""
+    hot = hot_file(data, scratch, 2)
     methane = Path(shutil.copyfile(data / "lines/hitran/ch4_211_2833-3246.par", scratch / "methane.par"))
     return [
-        Workload("hot-2M", hot, "CO2", {"low": 1750, "high": 2400, "step": 0.002, "T": 1500, "p": 0.1, "x": 0.1}, 5),
+        Workload("hot-2M", hot, "CO2", HOT_SETTINGS, 5),
         Workload(
             "methane", methane, "CH4", {"low": 2833, "high": 3246, "step": 0.005, "T": 296, "p": 1, "x": 0.01}, 15
         ),
@@ -46,8 +58,7 @@ def sample_of(path: Path, count: int, scratch: Path) -> Path:
 
 def compare(workload: Workload, bench: str, devices: list[str], scratch: Path) -> None:
     settings: dict[str, object] = {"file": workload.file, **workload.settings}
-    peer_settings = {**settings, "molecule": workload.molecule, "runs": workload.peer_runs}
-    peer = run([sys.executable, str(HERE / "radis_peer.py")], peer_settings)
+    peer = radis(settings, workload.molecule, workload.peer_runs)
     print(workload.name)
     row("RADIS", peer["seconds"], peer["seconds"], "its defaults")
     results = [run([bench], {**settings, "device": device}) for device in devices]
@@ -76,7 +87,5 @@ def compare(workload: Workload, bench: str, devices: list[str], scratch: Path) -
 
 
 def spectra(build: Path, data: Path, devices: list[str]) -> None:
-    if not (data / "lines").is_dir():
-        sys.exit(f"The spectra need the reference data, which is not in {data}; set TRIFID_TEST_DATA.")
     for workload in workloads(data.resolve(), build / "bench"):
         compare(workload, str(build / "tests/spectrum_bench"), devices, build / "bench")

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <fstream>
 #include <map>
+#include <numbers>
 
 extern "C" double voigt(double x, double sigma, double gamma); // cerf.h needs C's complex types
 
@@ -27,6 +28,15 @@ double field(const std::string &record, std::size_t first, std::size_t last)
 struct Profile {
     double strength, shift, sigma, gamma;
 
+    /// Beyond 300 sigma, two terms of the wing's series leave 2e-9 of it.
+    [[nodiscard]] double at(double x) const
+    {
+        if (std::abs(x) < 300 * sigma) return voigt(x, sigma, gamma);
+        const double inverse = 1 / (x * x + gamma * gamma);
+        return gamma * inverse * std::numbers::inv_pi *
+               (1 + sigma * sigma * (3 * x * x - gamma * gamma) * inverse * inverse);
+    }
+
     /// By Gauss-Legendre rules in t, where x = scale sinh t: the profile is smooth in t from its peak to its far wings.
     [[nodiscard]] double mean(double x, double width) const
     {
@@ -41,7 +51,7 @@ struct Profile {
             for (int k = 0; k < 6; k++) {
                 const double t = from + half * (2 * piece + 1 + (k < 3 ? nodes[k] : -nodes[k - 3])),
                              weight = weights[k % 3] * std::cosh(t);
-                sum += weight * voigt(scale * std::sinh(t), sigma, gamma);
+                sum += weight * at(scale * std::sinh(t));
                 length += weight;
             }
         return sum / length;
@@ -111,28 +121,36 @@ std::string as_records(const Lines &lines)
     return text;
 }
 
-trifid::Lines load(const Lines &lines)
+Arrays::Arrays(const Lines &lines)
 {
-    std::vector<std::vector<double>> reals;
-    std::vector<std::vector<int>> integers;
     const auto column = [&](auto &columns, auto member) {
         auto &values = columns.emplace_back(lines.size());
         std::ranges::transform(lines, values.begin(), member);
         return values.data();
     };
-    trifid::LineArrays arrays;
-    arrays.count = lines.size();
-    arrays.molecule = column(integers, &Line::molecule);
-    arrays.isotopologue = column(integers, &Line::isotopologue);
-    arrays.wavenumber_cm1 = column(reals, &Line::wavenumber);
-    arrays.intensity_cm = column(reals, &Line::intensity);
-    arrays.lower_state_energy_cm1 = column(reals, &Line::energy);
-    arrays.air_hwhm_cm1_atm = column(reals, &Line::air_hwhm);
-    arrays.self_hwhm_cm1_atm = column(reals, &Line::self_hwhm);
-    arrays.air_exponent = column(reals, &Line::air_exponent);
-    arrays.self_exponent = column(reals, &Line::self_exponent);
-    arrays.air_shift_cm1_atm = column(reals, &Line::shift);
-    return trifid::Lines(arrays);
+    count = lines.size();
+    molecule = column(integers_, &Line::molecule);
+    isotopologue = column(integers_, &Line::isotopologue);
+    wavenumber_cm1 = column(reals_, &Line::wavenumber);
+    intensity_cm = column(reals_, &Line::intensity);
+    lower_state_energy_cm1 = column(reals_, &Line::energy);
+    air_hwhm_cm1_atm = column(reals_, &Line::air_hwhm);
+    self_hwhm_cm1_atm = column(reals_, &Line::self_hwhm);
+    air_exponent = column(reals_, &Line::air_exponent);
+    self_exponent = column(reals_, &Line::self_exponent);
+    air_shift_cm1_atm = column(reals_, &Line::shift);
+}
+
+trifid::Lines load(const Lines &lines)
+{
+    return trifid::Lines(Arrays(lines));
+}
+
+trifid::Lines pack(const Lines &lines, const std::string &path)
+{
+    trifid::Packer packer(path);
+    packer.add(Arrays(lines));
+    return trifid::Lines(packer);
 }
 
 std::vector<double> absorption(const Lines &lines, std::span<const double> points, const trifid_conditions &gas,
@@ -146,7 +164,7 @@ std::vector<double> absorption(const Lines &lines, std::span<const double> point
         for (std::size_t line = 0; line < lines.size(); line++) {
             const Profile &shape = shapes[line];
             const double x = (points[at] - lines[line].wavenumber) - shape.shift;
-            sum += shape.strength * (cell_width > 0 ? shape.mean(x, cell_width) : voigt(x, shape.sigma, shape.gamma));
+            sum += shape.strength * (cell_width > 0 ? shape.mean(x, cell_width) : shape.at(x));
         }
         k[at] = sum;
     }
@@ -165,19 +183,23 @@ double contract_error(std::span<const double> values, std::span<const double> ex
     return worst;
 }
 
-double sampled_error(const trifid::Spectrum &spectrum, const Lines &lines, const trifid_conditions &gas,
-                     std::size_t count, double cell_width)
+Sample::Sample(const trifid::Spectrum &spectrum, std::size_t count, std::size_t condition)
 {
-    const std::span<const double> all(spectrum.values(), spectrum.size());
+    const std::span<const double> all(spectrum.values(condition), spectrum.size());
     std::vector<std::size_t> chosen = {static_cast<std::size_t>(std::ranges::max_element(all) - all.begin()),
                                        all.size() - 1};
     for (std::size_t at = 0; at < all.size(); at += (all.size() / count) | 1) chosen.push_back(at);
-    std::vector<double> points, values;
     for (const std::size_t at : chosen) {
         points.push_back(spectrum.axis()[at]);
         values.push_back(all[at]);
     }
-    return contract_error(values, absorption(lines, points, gas, cell_width));
+}
+
+double sampled_error(const trifid::Spectrum &spectrum, const Lines &lines, const trifid_conditions &gas,
+                     std::size_t count, double cell_width)
+{
+    const Sample sample(spectrum, count);
+    return contract_error(sample.values, absorption(lines, sample.points, gas, cell_width));
 }
 
 } // namespace oracle

@@ -55,4 +55,23 @@ Lines random_lines(Kind kind, std::size_t count, double low, double high, Random
     return lines;
 }
 
+Line as_printed(Line line)
+{
+    const auto keep = [](double &value, double per_unit) { value = std::rint(value * per_unit) / per_unit; };
+    keep(line.wavenumber, 1e6);
+    keep(line.energy, 1e4);
+    keep(line.air_hwhm, 1e4);
+    keep(line.self_hwhm, 1e3);
+    keep(line.air_exponent, 1e2);
+    keep(line.self_exponent, 1e2);
+    keep(line.shift, 1e6);
+    return line;
+}
+
+Lines as_printed(Lines lines)
+{
+    for (Line &line : lines) line = as_printed(line);
+    return lines;
+}
+
 } // namespace oracle

@@ -31,4 +31,8 @@ enum class Kind {
 /// Unsorted.
 Lines random_lines(Kind kind, std::size_t count, double low, double high, Random &random);
 
+/// With the decimals that HITRAN's records have, which packing keeps exactly.
+Line as_printed(Line line);
+Lines as_printed(Lines lines);
+
 } // namespace oracle

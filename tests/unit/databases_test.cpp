@@ -60,6 +60,8 @@ TEST_F(Databases, ArchivesAndFoldersHoldTheSameLines)
     for (const char *name : {"gz", "bz", "all.zip", "parts"})
         EXPECT_EQ(spectrum_of(Lines(scratch.path(name))), expected) << name;
     EXPECT_TRUE(mentions(all_of(Lines(scratch.path("parts")).warnings()), {"ab.bz2 is left out"}));
+    shell("zip -qr twice.zip parts");
+    EXPECT_EQ(spectrum_of(Lines(scratch.path("twice.zip"))), expected);
     for (const char *name : {"two.bz2", "two.gz"}) EXPECT_EQ(Lines(scratch.path(name)).size(), 2000U) << name;
     scratch.write("parts/notes.txt", "words\n");
     EXPECT_ERROR(Lines(scratch.path("parts")), TRIFID_ERROR_FORMAT, "notes.txt:1:");
