@@ -33,6 +33,12 @@ typedef struct {
     vreal strength[STAGED_VECTORS], x[STAGED_VECTORS], y[STAGED_VECTORS], variance[STAGED_VECTORS];
 } staged_lines;
 
+/* A constant on a GPU, which can then keep the stage in registers. */
+TF_FUNCTION int vectors_of(const staged_lines *staged)
+{
+    return STAGED_VECTORS > 1 ? staged->vectors : 1;
+}
+
 TF_FUNCTION vreal decoded(code_scale scale, vint code)
 {
     return scale.base + scale.step * tf_to_real(code);
@@ -53,7 +59,8 @@ TF_FUNCTION real stage_strengths(staged_lines *staged, TF_IN(int) lines, TF_IN(i
     vreal sum = tf_splat(0);
     staged->first_word = page->first_word + run->at;
     int count = TF_LANES;
-    for (staged->vectors = 0; staged->vectors < STAGED_VECTORS && count == TF_LANES; staged->vectors++) {
+    for (int k = 0; k < STAGED_VECTORS && count == TF_LANES; k++) {
+        staged->vectors = k + 1;
         const tf_index at = page->first_word + run->at;
         TF_PREFETCH(lines, at + LINES_AHEAD);
         TF_PREFETCH(lines, at + second + LINES_AHEAD);
@@ -68,13 +75,13 @@ TF_FUNCTION real stage_strengths(staged_lines *staged, TF_IN(int) lines, TF_IN(i
                                page->per_energy * tf_to_real(TF_LOAD_INT(lines, at + third)) +
                                TF_LOOK_UP(log_scale, TF_LOAD_INT(widths, at + third) & 0xFF, page->species);
         const vreal counted = dimness >= 0 ? exponent : tf_splat(-TF_HUGE);
-        staged->strength[staged->vectors] = past < 0 ? counted : tf_splat(-TF_HUGE);
-        staged->x[staged->vectors] = place;
+        staged->strength[k] = past < 0 ? counted : tf_splat(-TF_HUGE);
+        staged->x[k] = place;
         count = tf_count(past < 0);
         run->at += STRAND_STEP;
     }
     if (count < TF_LANES) run->end = run->at - STRAND_STEP + count;
-    for (int k = 0; k < staged->vectors; k++) {
+    for (int k = 0; k < vectors_of(staged); k++) {
         const vreal exponent = staged->strength[k];
         const vreal value =
             tf_normal_exp2(exponent) * (frame->net_absorption.base + frame->net_absorption.step * staged->x[k]);
@@ -89,7 +96,7 @@ TF_FUNCTION void stage_shapes(staged_lines *staged, TF_IN(int) widths, TF_IN(rea
                               const cell_frame *frame)
 {
     const tf_index second = page->count, third = 2 * second;
-    for (int k = 0; k < staged->vectors; k++) {
+    for (int k = 0; k < vectors_of(staged); k++) {
         const tf_index at = staged->first_word + (tf_index)k * STRAND_STEP;
         TF_PREFETCH(widths, at + LINES_AHEAD);
         TF_PREFETCH(widths, at + second + LINES_AHEAD);
@@ -99,7 +106,7 @@ TF_FUNCTION void stage_shapes(staged_lines *staged, TF_IN(int) widths, TF_IN(rea
             decoded(page->self_hwhm, hwhm >> 16 & 0xFFFF) *
                 tf_normal_exp2(decoded(page->self_exponent, power >> 16 & 0xFFFF));
     }
-    for (int k = 0; k < staged->vectors; k++) {
+    for (int k = 0; k < vectors_of(staged); k++) {
         const vint last = TF_LOAD_INT(widths, staged->first_word + (tf_index)k * STRAND_STEP + third);
         const vreal gamma = staged->y[k];
         const vreal speed = TF_LOOK_UP(doppler, last & 0xFF, page->species), place = staged->x[k];
@@ -114,7 +121,7 @@ TF_FUNCTION void stage_shapes(staged_lines *staged, TF_IN(int) widths, TF_IN(rea
 
 TF_FUNCTION void add_staged(vreal *sums, int order, const staged_lines *staged)
 {
-    for (int k = 0; k < staged->vectors; k++)
+    for (int k = 0; k < vectors_of(staged); k++)
         add_moments(sums, order, staged->strength[k], staged->x[k], staged->y[k], staged->variance[k]);
 }
 

@@ -40,14 +40,8 @@ std::vector<bool> marked_axes(const Array &array, const trifid_reduce_options &o
     if (options.axis_count < 0 || options.ddof < 0)
         throw Error(TRIFID_ERROR_ARGUMENT, text("axis_count is ", options.axis_count, " and ddof ", options.ddof,
                                                 "; neither may be negative"));
-    std::vector<bool> marked(array.shape().size(), options.axis_count == 0);
-    for (int at = 0; at < options.axis_count; at++) {
-        const int axis = axis_of(array, (&required(options.axes, "axes"))[at]);
-        if (marked[axis])
-            throw Error(TRIFID_ERROR_ARGUMENT, text("axis ", axis, " is named twice; name each axis once"));
-        marked[axis] = true;
-    }
-    return marked;
+    if (options.axis_count == 0) return std::vector(array.shape().size(), true);
+    return mark_axes(array, {&required(options.axes, "axes"), static_cast<std::size_t>(options.axis_count)});
 }
 
 } // namespace

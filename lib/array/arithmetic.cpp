@@ -33,8 +33,7 @@ trifid_type result_type(int operation, std::span<const Value, 2> values)
     if (is_integer(type) && operation == Op::OP_DIVIDE) return TRIFID_TYPE_FLOAT64;
     for (const Value &value : values)
         if (value.integer && is_integer(type)) check_fits(*value.integer, type, "the number");
-    if (is_complex(type) && operation > Op::OP_DIVIDE)
-        throw Error(TRIFID_ERROR_ARGUMENT, "complex numbers have no order; take their real or imaginary parts first");
+    if (is_complex(type) && operation > Op::OP_DIVIDE) refuse_unordered();
     return type;
 }
 
@@ -148,6 +147,11 @@ Array combined(int operation, const Value &a, const Value &b, const Array *into)
     const Value values[] = {a, b};
     return produce(values, result_type(operation, values), into,
                    [&](const Array &out) { combine(operation, a, b, out); });
+}
+
+void refuse_unordered()
+{
+    throw Error(TRIFID_ERROR_ARGUMENT, "complex numbers have no order; take their real or imaginary parts first");
 }
 
 } // namespace trifid

@@ -15,4 +15,7 @@ Array whole(const Array &array);
 /// `operation` is one of array/walk_types.h. Types are promoted as in NumPy 2.
 Array combined(int operation, const Value &a, const Value &b, const Array *into = nullptr);
 
+/// For a comparison of complex numbers.
+[[noreturn]] void refuse_unordered();
+
 } // namespace trifid

@@ -133,8 +133,7 @@ private:
 
 Array reduced_complex(const Array &array, std::vector<bool> axes, const Reduction &how)
 {
-    if (how.statistic == TRIFID_STATISTIC_MIN || how.statistic == TRIFID_STATISTIC_MAX)
-        throw Error(TRIFID_ERROR_ARGUMENT, "complex numbers have no order; take their real or imaginary parts first");
+    if (how.statistic == TRIFID_STATISTIC_MIN || how.statistic == TRIFID_STATISTIC_MAX) refuse_unordered();
     Array parts = parts_of(array);
     if (how.skips_nan) parts = combined(Float32::OP_NAN_WITH, parts, sliced(parts, -1, 1, INT64_MIN, -1));
     axes.push_back(false);

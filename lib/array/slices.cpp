@@ -33,15 +33,24 @@ Array sliced(const Array &array, int axis, std::int64_t start, std::int64_t stop
     return array.viewed_as(std::move(layout), shift);
 }
 
+std::vector<bool> mark_axes(const Array &array, std::span<const int> axes)
+{
+    std::vector<bool> marked(array.shape().size());
+    for (const int given : axes) {
+        const int axis = axis_of(array, given);
+        if (marked[axis])
+            throw Error(TRIFID_ERROR_ARGUMENT, text("axis ", axis, " is named twice; name each axis once"));
+        marked[axis] = true;
+    }
+    return marked;
+}
+
 Array transposed(const Array &array, std::span<const int> order)
 {
     View layout = array.view();
-    std::vector<bool> taken(order.size());
+    mark_axes(array, order);
     for (std::size_t to = 0; to < order.size(); to++) {
         const int from = axis_of(array, order[to]);
-        if (taken[from])
-            throw Error(TRIFID_ERROR_ARGUMENT, text("axis ", from, " is named twice; name each axis once"));
-        taken[from] = true;
         layout.shape[to] = array.shape()[from];
         layout.strides[to] = array.view().strides[from];
     }
@@ -58,10 +67,11 @@ Array with_axes_swapped(const Array &array, int one, int other)
 
 Array reshaped(const Array &array, const Shape &shape)
 {
-    const std::string change =
-        text("an array of shape ", tuple_text(array.shape()), " cannot be viewed as ", tuple_text(shape));
-    if (element_count(shape) != element_count(array.shape()))
-        throw Error(TRIFID_ERROR_ARGUMENT, change + "; keep the number of elements the same");
+    const auto refusal = [&](const char *reason) {
+        return Error(TRIFID_ERROR_ARGUMENT, text("an array of shape ", tuple_text(array.shape()),
+                                                 " cannot be viewed as ", tuple_text(shape), reason));
+    };
+    if (element_count(shape) != element_count(array.shape())) throw refusal("; keep the number of elements the same");
     // Each new axis, from the last, is cut from a run of old ones whose elements are evenly spaced.
     View layout = dense_view(nullptr, array.type(), shape);
     std::size_t old = array.shape().size();
@@ -71,9 +81,7 @@ Array reshaped(const Array &array, const Shape &shape)
             if (array.shape()[--old] == 1) continue;
             if (left == 1) stride = array.view().strides[old];
             if (array.view().strides[old] != stride * left)
-                throw Error(TRIFID_ERROR_ARGUMENT,
-                            change +
-                                ", since its elements are not evenly spaced; copy it first with trifid_array_convert");
+                throw refusal(", since its elements are not evenly spaced; copy it first with trifid_array_convert");
             left *= array.shape()[old];
         }
         layout.strides[axis] = stride;

@@ -9,6 +9,8 @@ namespace trifid {
 
 /// An axis's number from 0. A negative one counts from the end.
 int axis_of(const Array &array, int axis);
+/// For each of its axes, whether it is one of these. Throws if one is there twice.
+std::vector<bool> mark_axes(const Array &array, std::span<const int> axes);
 
 /// As Python's start:stop:step.
 Array sliced(const Array &array, int axis, std::int64_t start, std::int64_t stop, std::int64_t step = 1);

@@ -220,6 +220,7 @@ Preparation SpectrumPlan::prepare(const ConditionBox &range, const Progress &pro
                                                 " parts, and the most is ", most_boxes, "; narrow it"));
     const auto lock = device_->lock();
     prepared_.clear();
+    workspace_->streamer.yield(0);
     Stopwatch watch(*device_);
     Warnings left_for_run;
     const Grid grid = choose_grid(ends, watch, left_for_run);

@@ -383,9 +383,11 @@ TEST_F(Convolve, MisuseIsRefused)
 TEST_F(Convolve, AnInterruptLeavesNothingBehind)
 {
     ASSERT_EQ(trifid("example field --size 1500").status, 0);
-    EXPECT_TRUE(refuses("convolve field.fits -k moffat:60 --method direct --device cpu --memory-limit 10MB &"
-                        " until ls .trifid-* >/dev/null 2>&1; do sleep 0.01; done; kill $!; wait $!",
-                        128 + SIGTERM, {}));
+    EXPECT_TRUE(
+        refuses("convolve field.fits -k moffat:60 --method direct --device cpu --memory-limit 10MB &"
+                " while kill -0 $! && ! ls -l /proc/$!/fd | grep -q '/#\\|/.trifid-'; do sleep 0.01; done 2>/dev/null;"
+                " kill $!; wait $!",
+                128 + SIGTERM, {}));
 }
 
 TEST_F(Convolve, TheExampleIsComparedAcrossDevices)
