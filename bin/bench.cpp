@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <iomanip>
 #include <iostream>
+#include <numeric>
 
 #include "bin/command.hpp"
 #include "bin/terminal.hpp"
@@ -58,7 +59,7 @@ double Bench::seconds_of(const std::function<void()> &work)
     constexpr double enough_seconds = 2;
     work();
     std::vector<double> times;
-    for (double total = 0; times.size() < most_calls && total < enough_seconds; total += times.back()) {
+    while (times.size() < most_calls && std::accumulate(times.begin(), times.end(), 0.0) < enough_seconds) {
         const auto start = std::chrono::steady_clock::now();
         work();
         times.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());

@@ -46,7 +46,7 @@ void bench_convolution(Bench &bench)
 {
     std::mt19937_64 engine(1); // NOLINT(bugprone-random-generator-seed): every run has the same work
     const Square image(std::lround(4096 * std::sqrt(bench.scale)), engine);
-    Square out = image;
+    Square out(image.side, engine);
     for (const int taps : {3, 5, 11, 25, 101}) {
         const Square kernel(taps, engine);
         for (const trifid::Device &device : bench.devices) {

@@ -75,7 +75,7 @@ TF_KERNEL(lattice_leaves, TF_IN(real) cells, cell_lattice lattice, TF_IN(cell_cl
         const tf_index number = TF_GROUP(0) * NODES_PER_GROUP + item, start = number * LEAF_CELLS;
         if (start >= lattice.cells) continue;
         tree_node leaf;
-        leaf.centre = lattice.origin + (real)(start + LEAF_CELLS / 2) * lattice.cell;
+        leaf.centre = lattice.origin + ((real)start + TF_R(0.5) * (int)LEAF_CELLS) * lattice.cell;
         leaf.radius = radius;
         vreal sums[TREE_ORDER];
         TF_UNROLL

@@ -89,10 +89,9 @@ LineBatch LoadedLines::rows(std::size_t first, std::size_t count) const
     for (auto page = static_cast<std::size_t>(std::ranges::upper_bound(store.starts, first) - store.starts.begin()) - 1;
          found.size() < count; page++) {
         const LineBatch lines = store.decode(page, {&packed->gas, 1}, store.has_quanta);
-        std::vector<PlacedRow> order;
-        for (std::uint32_t at = 0; at < lines.size(); at++) order.emplace_back(lines.rows[at].split(position_field), at);
-        std::ranges::sort(order);
-        for (std::size_t at = first + found.size() - store.starts[page]; at < order.size() && found.size() < count; at++)
+        const std::vector<PlacedRow> order = in_order(lines);
+        for (std::size_t at = first + found.size() - store.starts[page]; at < order.size() && found.size() < count;
+             at++)
             found.append(lines, order[at].second, 1);
     }
     return found;
@@ -190,7 +189,8 @@ LoadedLines Packing::finish(const Progress &progress, Warnings &warnings)
     packer_ = Packer({}); // so that the pages go when the list does
     if (const double rounding = list.catalogue->rounding.hwhm; rounding > notable_rounding)
         warnings.add(text("the widths have more digits than a packed list keeps, and have changed by up to ",
-                          number_text(rounding, 2), " of themselves; that counts against the tolerance of every spectrum"));
+                          number_text(rounding, 2),
+                          " of themselves; that counts against the tolerance of every spectrum"));
     if (path_) save_packed(list, *path_, progress.part(0.7, 1));
     return {nullptr, std::make_shared<PackedList>(std::move(list))};
 }

@@ -41,9 +41,7 @@ private:
         std::vector<std::size_t> gases(store_->gases.size());
         std::iota(gases.begin(), gases.end(), 0);
         page_ = store_->decode(left_.first++, gases, store_->has_quanta);
-        order_.clear();
-        for (std::uint32_t at = 0; at < page_.size(); at++) order_.emplace_back(page_.rows[at].split(position_field), at);
-        if (!std::ranges::is_sorted(order_)) std::ranges::sort(order_);
+        order_ = in_order(page_);
         next_ = 0;
     }
 
@@ -152,7 +150,8 @@ PackedList Packer::finish(Catalogue catalogue, const Progress &progress)
         store_->slots = from->slots;
         waiting_ = {};
         const auto largest = static_cast<std::size_t>(std::ranges::max(from->pages, {}, &Page::count).count);
-        const std::size_t ways = std::max<std::size_t>(capacity_ / 2 / largest, 8), groups = (runs.size() + ways - 1) / ways;
+        const std::size_t ways = std::max<std::size_t>(capacity_ / 2 / largest, 8),
+                          groups = (runs.size() + ways - 1) / ways;
         const Progress pass = progress.part(done, groups == 1 ? 1 : (1 + done) / 2);
         for (std::size_t group = 0; group < groups; group++)
             merge(*from, std::span(runs).subspan(group * ways, std::min(ways, runs.size() - group * ways)),

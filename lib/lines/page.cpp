@@ -305,6 +305,14 @@ std::uint64_t checksum_of(std::span<const std::byte> bytes)
     return XXH3_64bits(bytes.data(), bytes.size());
 }
 
+std::vector<PlacedRow> in_order(const LineRows &lines)
+{
+    std::vector<PlacedRow> order(lines.size());
+    for (std::uint32_t at = 0; at < order.size(); at++) order[at] = {lines.rows[at].split(position_field), at};
+    if (!std::ranges::is_sorted(order)) std::ranges::sort(order);
+    return order;
+}
+
 std::size_t page_size(std::span<const PlacedRow> sorted)
 {
     const auto within = [&](double width, std::size_t most) {

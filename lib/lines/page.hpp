@@ -101,6 +101,7 @@ using PlacedRow = std::pair<double, std::uint32_t>;
 /// Each species's number within a packed list.
 using SlotTable = std::array<std::uint8_t, most_species>;
 
+std::vector<PlacedRow> in_order(const LineRows &lines);
 /// How many of these make the next page.
 std::size_t page_size(std::span<const PlacedRow> sorted);
 EncodedPage encode_page(const LineRows &lines, std::span<const PlacedRow> sorted, const SlotTable &slots);

@@ -44,6 +44,7 @@ template <class Types> void Lattice<Types>::lay_out(const LatticePlan &plan, dou
     const tf_index leaves = plan.cells / Types::LEAF_CELLS;
     layout_ = {leaves, static_cast<tf_index>(std::bit_ceil(static_cast<std::uint64_t>(leaves))), 0, 0};
     std::vector<typename Types::cell_class> classes;
+    classes.reserve(plan.classes.size());
     for (const Float64::cell_class &widths : plan.classes)
         classes.push_back({real(widths.lorentz_from), real(widths.lorentz_to), real(widths.doppler_from),
                            real(widths.doppler_to), real(widths.lorentz), real(widths.doppler)});
@@ -82,7 +83,7 @@ typename Types::page_state Lattice<Types>::state_of(const Page &page, const Page
         return typename Types::code_scale{static_cast<Real>(scale.base * factor + offset),
                                           static_cast<Real>(scale.step * factor)};
     };
-    const double cell = plan_->cell, place = (page.low() + plan_->shift - plan_->origin) / cell + 0.5;
+    const double cell = plan_.cell, place = (page.low() + plan_.shift - plan_.origin) / cell + 0.5;
     // Cells are found in fixed point, with as many bits as fit, so that exactly one claims each line.
     const double codes_per_cell = std::min(cell / page.position.step, 0x1p50);
     typename Types::page_state state{};
@@ -102,7 +103,7 @@ typename Types::page_state Lattice<Types>::state_of(const Page &page, const Page
     state.self_hwhm = scaled(widths.self_hwhm, gas.self_pressure / cell);
     state.air_exponent = scaled(widths.air_exponent, gas.log_temperature);
     state.self_exponent = scaled(widths.self_exponent, gas.log_temperature);
-    state.shift = scaled(widths.shift, gas.pressure / cell, -plan_->shift / cell);
+    state.shift = scaled(widths.shift, gas.pressure / cell, -plan_.shift / cell);
     return state;
 }
 
@@ -133,10 +134,10 @@ void Lattice<Types>::gather(std::span<const Page> pages, std::span<const PageWid
                                               static_cast<int>(group_cells),
                                               static_cast<int>(pages.size()),
                                               static_cast<Real>(gas.boltzmann),
-                                              static_cast<Real>(plan_->shift),
-                                              static_cast<Real>(plan_->faint_price),
-                                              static_cast<Real>(plan_->weak_price),
-                                              static_cast<Real>(plan_->middle_price),
+                                              static_cast<Real>(plan_.shift),
+                                              static_cast<Real>(plan_.faint_price),
+                                              static_cast<Real>(plan_.weak_price),
+                                              static_cast<Real>(plan_.middle_price),
                                               0};
     watch.upload();
     pages_.upload(states);
@@ -151,7 +152,7 @@ template <class Types> void Lattice<Types>::finish(Stopwatch &watch)
     watch.stage("tree merge");
     device_.template launch<Real>(Kernel::lattice_leaves, {divide_up(layout_.lines, Types::NODES_PER_GROUP)},
                                   Types::NODES_PER_GROUP, planes_, shape_, classes_,
-                                  static_cast<Real>(plan_->leaf_radius()), layout_.leaves, nodes_);
+                                  static_cast<Real>(plan_.leaf_radius()), layout_.leaves, nodes_);
     this->merge_tree(watch);
 }
 

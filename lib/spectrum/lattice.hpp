@@ -46,7 +46,7 @@ private:
     [[nodiscard]] typename Types::page_state state_of(const Page &page, const PageWidths &widths, const Gas &gas) const;
     [[nodiscard]] tf_index plane_reals() const { return shape_.classes * Types::MOMENT_PLANES * shape_.cells; }
 
-    std::optional<LatticePlan> plan_;
+    LatticePlan plan_;
     typename Types::cell_lattice shape_{};
     int slots_ = 0;
     tf_index guarded_leaves_ = 0;

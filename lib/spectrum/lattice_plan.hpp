@@ -15,6 +15,7 @@ constexpr double cell_fractions[] = {1.0, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6, 0.5
 constexpr double most_log_temperature = 9;
 
 struct LatticePlan {
+    LatticePlan() = default;
     /// With one class, and every line's moments kept in full. Lines go to cells as if `common_shift` were their shift.
     LatticePlan(const Shapes &bounds, double cell_size, double common_shift);
 
@@ -34,9 +35,9 @@ struct LatticePlan {
     /// Tiles for the grid points among the lines, and the tree for the rest.
     [[nodiscard]] Schedule schedule(const Task &task) const;
 
-    Shapes shapes;
-    double shift, origin, cell;
-    tf_index cells;
+    Shapes shapes{};
+    double shift = 0, origin = 0, cell = 0;
+    tf_index cells = 0;
     std::vector<Float64::cell_class> classes;
     double faint_price = 1e37, weak_price = 1e37, middle_price = 1e37;
 };

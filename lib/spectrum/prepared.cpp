@@ -161,6 +161,7 @@ private:
     [[nodiscard]] std::vector<Gas> corner_gases(std::size_t count) const
     {
         std::vector<Gas> gases;
+        gases.reserve(count);
         for (std::size_t corner = 0; corner < count; corner++)
             gases.emplace_back(box_.at(ConditionBox::corner(corner)), *job_.list.catalogue, job_.partitions);
         return gases;

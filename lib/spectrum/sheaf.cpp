@@ -15,7 +15,9 @@ std::vector<std::uint64_t> by_position(const Page &page, const std::int32_t *cod
 {
     std::vector<std::uint64_t> order(static_cast<std::size_t>(page.count));
     for (std::size_t at = 0; at < order.size(); at++) order[at] = static_cast<std::uint64_t>(codes[at]) << 32U | at;
-    const auto start = [&](int layer) { return order.begin() + page.count * std::min(layer, page.layers) / page.layers; };
+    const auto start = [&](int layer) {
+        return order.begin() + page.count * std::min(layer, page.layers) / page.layers;
+    };
     for (int width = 1; width < page.layers; width *= 2)
         for (int layer = 0; layer + width < page.layers; layer += 2 * width)
             std::inplace_merge(start(layer), start(layer + width), start(layer + 2 * width));
@@ -27,7 +29,8 @@ std::vector<std::int32_t> chosen_words(const ByteView &part, std::size_t count, 
     const auto *words = reinterpret_cast<const std::int32_t *>(part.bytes.data());
     std::vector<std::int32_t> copy(page_columns * chosen.size());
     for (std::size_t column = 0; column < page_columns; column++)
-        for (std::size_t at = 0; at < chosen.size(); at++) copy[column * chosen.size() + at] = words[column * count + chosen[at]];
+        for (std::size_t at = 0; at < chosen.size(); at++)
+            copy[column * chosen.size() + at] = words[column * count + chosen[at]];
     return copy;
 }
 
@@ -36,7 +39,8 @@ std::vector<std::int32_t> chosen_words(const ByteView &part, std::size_t count, 
 Shapes SheafBounds::shapes_at(const ConditionBox &box, const Conditions &gas) const
 {
     const double warmth = gas.temperature / box.least.temperature, richness = (box.point_of(gas)[2] + 1) / 2;
-    const double along = box.varies(0) ? std::log(warmth) / std::log(box.greatest.temperature / box.least.temperature) : 0;
+    const double along =
+        box.varies(0) ? std::log(warmth) / std::log(box.greatest.temperature / box.least.temperature) : 0;
     const auto lorentz = [&](float Interval::*end) {
         const auto power_law = [&](std::size_t cold) {
             return of[cold].*end * std::pow(static_cast<double>(of[cold + 1].*end) / of[cold].*end, along);
@@ -139,8 +143,10 @@ std::array<Sheaf, 2> Sifter::sift(const PackedList &list, PageRange pages, LineB
 
 Sheaf Sifter::weak_lines(const PackedList &list, PageRange pages, double spacing, LineBatch &exact) const
 {
-    const auto judge = [&](const Page &page, std::span<const Row> rows, std::span<const Traits> found, std::span<Fate> fates) {
-        const auto bins = static_cast<std::size_t>(std::min((page.high() - page.low()) / spacing, 1.0 * page.count)) + 1;
+    const auto judge = [&](const Page &page, std::span<const Row> rows, std::span<const Traits> found,
+                           std::span<Fate> fates) {
+        const auto bins =
+            static_cast<std::size_t>(std::min((page.high() - page.low()) / spacing, 1.0 * page.count)) + 1;
         const double per_cm1 = page.high() > page.low() ? static_cast<double>(bins) / (page.high() - page.low()) : 0;
         for (std::size_t end = 0; end < 2; end++) {
             const Gas &gas = corners_[end];
@@ -148,8 +154,10 @@ Sheaf Sifter::weak_lines(const PackedList &list, PageRange pages, double spacing
             std::vector<std::pair<double, std::size_t>> strongest(bins, {-HUGE_VAL, rows.size()});
             for (std::size_t at = 0; at < rows.size(); at++) {
                 const Row &row = rows[at];
-                const double strength = row.fields[log_intensity_field] + slope * row.fields[energy_field] + gas.log_population[row.species];
-                const double bin = std::clamp((row.split(position_field) - page.low()) * per_cm1, 0.0, static_cast<double>(bins - 1));
+                const double strength = row.fields[log_intensity_field] + slope * row.fields[energy_field] +
+                                        gas.log_population[row.species];
+                const double bin =
+                    std::clamp((row.split(position_field) - page.low()) * per_cm1, 0.0, static_cast<double>(bins - 1));
                 auto &best = strongest[static_cast<std::size_t>(bin)];
                 if (strength > best.first) best = {strength, at};
             }
@@ -167,11 +175,14 @@ Sheaf Sifter::weak_lines(const PackedList &list, PageRange pages, double spacing
 std::array<Sheaf, 2> Sifter::split(const Sheaf &sheaf, Trait trait) const
 {
     const Interval range = sheaf.bounds.of[trait];
-    const float middle = trait < doppler_trait ? std::sqrt(range.least) * std::sqrt(range.greatest) : (range.least + range.greatest) / 2;
+    const float middle =
+        trait < doppler_trait ? std::sqrt(range.least) * std::sqrt(range.greatest) : (range.least + range.greatest) / 2;
     LineBatch none;
-    return sift(sheaf.list, sheaf.list.all(), none, [&](const Page &, auto, std::span<const Traits> found, std::span<Fate> fates) {
-        for (std::size_t at = 0; at < fates.size(); at++) fates[at] = found[at][trait] < middle ? first_sheaf : second_sheaf;
-    });
+    return sift(sheaf.list, sheaf.list.all(), none,
+                [&](const Page &, std::span<const Row>, std::span<const Traits> found, std::span<Fate> fates) {
+                    for (std::size_t at = 0; at < fates.size(); at++)
+                        fates[at] = found[at][trait] < middle ? first_sheaf : second_sheaf;
+                });
 }
 
 } // namespace trifid

@@ -23,7 +23,9 @@ def beside_radis(build: Path, data: Path) -> Result:
     small, large = hot_file(data, scratch, 2), hot_file(data, scratch, 8)
     trifid = str(build / "bin/trifid")
     for text in (small, large):
-        subprocess.run([trifid, "pack", str(text), "-o", str(text.with_suffix(".tfl"))], check=True, capture_output=True)
+        subprocess.run(
+            [trifid, "pack", str(text), "-o", str(text.with_suffix(".tfl"))], check=True, capture_output=True
+        )
 
     print("hot-8M")
     peer = radis({"file": large, **HOT_SETTINGS}, "CO2", 3)
@@ -64,9 +66,10 @@ def long_lists(build: Path, data: Path) -> None:
     print_unprepared(unprepared)
     row("RADIS, hot-2M", peer["seconds"], peer["seconds"], "its defaults")
     row("prepared", prepared["seconds"], peer["seconds"], f"error {prepared['error']:.0e}")
+    kept, exact = 1e-3 * prepared["prepared_megabytes"], unprepared["lines"] - prepared["merged_lines"]
     print(
-        f"  preparing takes {prepared['prepare_seconds']:.0f} s and keeps {1e-3 * prepared['prepared_megabytes']:.2f} GB;"
-        f" {1e-3 * prepared['megabytes']:.1f} GB at the peak; {unprepared['lines'] - prepared['merged_lines']} lines stay exact"
+        f"  preparing takes {prepared['prepare_seconds']:.0f} s and keeps {kept:.2f} GB;"
+        f" {1e-3 * prepared['megabytes']:.1f} GB at the peak; {exact} lines stay exact"
     )
     for result in (unprepared, prepared):
         stages = sorted(result["stages"].items(), key=lambda stage: -stage[1])

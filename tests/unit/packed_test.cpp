@@ -172,7 +172,7 @@ TEST(PackedDeathTest, AKillWhileSortingOrWritingLeavesTheOldFileAndNothingElse)
     for (const double fraction : {0.1, 0.8, 0.9999})
         EXPECT_EXIT(pack_until(fraction), testing::KilledBySignal(SIGKILL), "");
     EXPECT_EQ(read_file(path), "the old list");
-    EXPECT_EQ(scratch.value().names(), std::vector<std::string>{"a.tfl"});
+    EXPECT_TRUE(scratch && scratch->names() == std::vector<std::string>{"a.tfl"});
 }
 
 TEST_F(Packed, SelectionsAndOtherFilesApplyToAPackedListToo)
