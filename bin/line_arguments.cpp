@@ -20,18 +20,22 @@ int molecule_number(const std::string &word, const char *option)
 void LineArguments::declare(Command &command, bool packs)
 {
     command.words(
-        {"LINES", "FILE...", "HITRAN, HITEMP, HAPI, CDSD, GEISA, ExoMol or .tfl files, folders of them, or -", true}, files_,
-        0);
+        {"LINES", "FILE...", "HITRAN, HITEMP, HAPI, CDSD, GEISA, ExoMol or .tfl files, folders of them, or -", true},
+        files_, 0);
     command.option({"--molecule", "NAME", "Keep only this molecule: a formula, or HITRAN's number"}, molecule_);
     command.list({"--isotopologues", "N,...", "Keep only these isotopologues, by HITRAN's numbers"}, isotopologues_);
     command.words({"--line-range", "LO HI", "Keep only the lines in here, giving up the others' wings [all]"},
                   line_range_, 2);
     if (packs)
-        command.list({"--broadener", "GAS,...", "Keep these gases' widths; spectra use the first unless told [air]"}, broadeners_);
+        command.list(
+            {"--broadener", "GAS,...", "Keep these gases' widths; spectra use the first [air, or a .tfl file's]"},
+            broadeners_);
     else
-        command.option({"--broadener", "GAS", "Use this gas's widths from a HAPI table, ExoMol set or .tfl file [air]"}, broadener_);
-    command.option({"--memory-limit", "SIZE", packs ? "For the lines being sorted [256MB]"
-                                                    : "For the lines in memory at once; more are streamed [half of it]"},
+        command.option({"--broadener", "GAS", "Use this gas's widths from a HAPI table, ExoMol set or .tfl file [air]"},
+                       broadener_);
+    command.option({"--memory-limit", "SIZE",
+                    packs ? "For the lines being sorted [256MB]"
+                          : "For the lines in memory at once; more are streamed [half of it]"},
                    memory_limit_);
 }
 

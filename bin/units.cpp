@@ -62,9 +62,17 @@ std::uint64_t memory_limit(const std::string &word)
 {
     if (word.empty()) return 0;
     const double bytes = read(word, "--memory-limit",
-                {{"B", 1}, {"kB", 1e3}, {"KB", 1e3}, {"MB", 1e6}, {"GB", 1e9}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}})
-        .value;
-    if (bytes < 1e3) throw Misuse("--memory-limit is " + word + " bytes; give a size such as 200MB");
+                              {{"B", 1},
+                               {"kB", 1e3},
+                               {"KB", 1e3},
+                               {"MB", 1e6},
+                               {"GB", 1e9},
+                               {"KiB", 0x1p10},
+                               {"MiB", 0x1p20},
+                               {"GiB", 0x1p30}})
+                             .value;
+    if (bytes < 1e3)
+        throw Misuse("--memory-limit is " + word + ", which is under 1000 bytes; give a size such as 200MB");
     return static_cast<std::uint64_t>(std::min(bytes, 1e18));
 }
 

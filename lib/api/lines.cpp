@@ -57,11 +57,13 @@ struct Loading {
         for (const char *path : std::span(&required(given_paths, "paths"), path_count))
             paths.emplace_back(&required(path, "a path"));
         selection = {given.molecule, {}, given.wavenumber_min_cm1, given.wavenumber_max_cm1};
-        if (given.broadener != nullptr && *given.broadener != '\0') selection.gases = {broadener_named(given.broadener)};
+        if (given.broadener != nullptr && *given.broadener != '\0')
+            selection.gases = {broadener_named(given.broadener)};
         if (given.isotopologue_count > 0)
             selection.isotopologues.assign(&required(given.isotopologues, "isotopologues"),
                                            given.isotopologues + given.isotopologue_count);
-        memory_bytes = given.memory_limit_bytes > 0 ? static_cast<double>(given.memory_limit_bytes) : host_memory_bytes() / 2;
+        memory_bytes =
+            given.memory_limit_bytes > 0 ? static_cast<double>(given.memory_limit_bytes) : host_memory_bytes() / 2;
         progress = {given.progress, given.progress_user, "reading lines"};
     }
 
@@ -91,8 +93,17 @@ trifid_line public_line(const LineBatch &batch, std::size_t at, const Catalogue 
 {
     const trifid_isotopologue &facts = catalogue.facts_of(batch.rows[at].species);
     const Line line = line_of(batch.rows[at], facts);
-    trifid_line made = {0, &facts, line.wavenumber, line.intensity, line.lower_state_energy, line.air_hwhm, line.air_exponent,
-                        line.self_hwhm, line.self_exponent, line.air_shift, {}};
+    trifid_line made = {0,
+                        &facts,
+                        line.wavenumber,
+                        line.intensity,
+                        line.lower_state_energy,
+                        line.air_hwhm,
+                        line.air_exponent,
+                        line.self_hwhm,
+                        line.self_exponent,
+                        line.air_shift,
+                        {}};
     if (!batch.quanta.empty()) {
         const std::string_view quanta(batch.quanta[at].data(), batch.quanta[at].size());
         quanta.copy(made.quanta, quanta.find_last_not_of(' ') + 1);
@@ -167,7 +178,8 @@ void trifid_line_arrays_init(trifid_line_arrays *arrays, size_t size)
 
 trifid_status trifid_lines_from_arrays(const trifid_line_arrays *arrays, trifid_lines **lines, trifid_error *error)
 {
-    return create(lines, error, [&](Warnings &warnings) { return make_handle(load_lines(read_arrays(arrays), warnings)); });
+    return create(lines, error,
+                  [&](Warnings &warnings) { return make_handle(load_lines(read_arrays(arrays), warnings)); });
 }
 
 void trifid_pack_options_init(trifid_pack_options *options, size_t size)
@@ -181,16 +193,18 @@ trifid_status trifid_packer_create(const char *path, const trifid_pack_options *
     return create(packer, error, [&](Warnings &) {
         const trifid_pack_options given = read_sized_or(options, {}, TRIFID_END_OF(trifid_pack_options, progress_user));
         if (given.broadener_count > most_broadeners)
-            throw Error(TRIFID_ERROR_ARGUMENT, text("a packed list has at most ", most_broadeners, " broadeners; name fewer"));
-        PackOptions wanted = {.with_quanta = given.with_quanta != 0};
+            throw Error(TRIFID_ERROR_ARGUMENT,
+                        text("a packed list has at most ", most_broadeners, " broadeners; name fewer"));
+        PackOptions wanted = {.gases = {}, .with_quanta = given.with_quanta != 0};
         if (given.memory_limit_bytes > 0) wanted.memory_bytes = static_cast<double>(given.memory_limit_bytes);
         if (given.broadener_count > 0) {
-            wanted.gases.clear();
             for (const char *name : std::span(&required(given.broadeners, "broadeners"), given.broadener_count))
-                if (std::string gas = broadener_named(&required(name, "a broadener")); std::ranges::count(wanted.gases, gas) == 0)
+                if (std::string gas = broadener_named(&required(name, "a broadener"));
+                    std::ranges::count(wanted.gases, gas) == 0)
                     wanted.gases.push_back(std::move(gas));
         }
-        return std::make_unique<trifid_packer>(wanted, path != nullptr ? std::optional<std::string>(path) : std::nullopt,
+        return std::make_unique<trifid_packer>(wanted,
+                                               path != nullptr ? std::optional<std::string>(path) : std::nullopt,
                                                Progress(given.progress, given.progress_user, "packing lines"));
     });
 }
@@ -237,7 +251,8 @@ void trifid_line_init(trifid_line *line, size_t size)
     initialise(line, size, {});
 }
 
-trifid_status trifid_lines_get(const trifid_lines *lines, size_t first, size_t count, trifid_line *out, trifid_error *error)
+trifid_status trifid_lines_get(const trifid_lines *lines, size_t first, size_t count, trifid_line *out,
+                               trifid_error *error)
 {
     return guarded(error, [&](Warnings &) {
         const LoadedLines &list = required(lines, "lines").absorber.lines;
@@ -250,8 +265,8 @@ trifid_status trifid_lines_get(const trifid_lines *lines, size_t first, size_t c
         for (std::size_t done = 0; done < count; done += lines_per_copy) {
             const LineBatch batch = list.rows(first + done, std::min(lines_per_copy, count - done));
             for (std::size_t at = 0; at < batch.size(); at++)
-                initialise(reinterpret_cast<trifid_line *>(reinterpret_cast<char *>(out) + (done + at) * stride), stride,
-                           public_line(batch, at, list.catalogue()));
+                initialise(reinterpret_cast<trifid_line *>(reinterpret_cast<char *>(out) + (done + at) * stride),
+                           stride, public_line(batch, at, list.catalogue()));
         }
     });
 }

@@ -10,15 +10,20 @@ namespace {
 
 template <class Combine> Rounding combined(const Rounding &a, const Rounding &b, Combine combine)
 {
-    return {combine(a.position, b.position),           combine(a.shift, b.shift),   combine(a.hwhm, b.hwhm),
-            combine(a.log_intensity, b.log_intensity), combine(a.energy, b.energy), combine(a.exponent, b.exponent)};
+    return {combine(a.position, b.position),
+            combine(a.shift, b.shift),
+            combine(a.hwhm, b.hwhm),
+            combine(a.log_intensity, b.log_intensity),
+            combine(a.energy, b.energy),
+            combine(a.exponent, b.exponent),
+            combine(a.relative_shift, b.relative_shift)};
 }
 
 } // namespace
 
 OwnSpecies::OwnSpecies(std::string its_name, double molar_mass_g, PartitionTable table, const trifid_isotopologue *like)
-    : name(std::move(its_name)), partition(std::move(table)),
-      facts{0, 0, name.c_str(), name.c_str(), 1, molar_mass_g, partition.max_temperature()}
+    : name(std::move(its_name)),
+      partition(std::move(table)), facts{0, 0, name.c_str(), name.c_str(), 1, molar_mass_g, partition.max_temperature()}
 {
     if (like == nullptr) return;
     facts.molecule = like->molecule;
@@ -54,6 +59,13 @@ Rounding one_after_another(const Rounding &a, const Rounding &b)
 
 Species Catalogue::adopt(std::shared_ptr<const OwnSpecies> species)
 {
+    const auto known = std::ranges::find_if(own_species, [&](const auto &other) {
+        return other->name == species->name && other->facts.molar_mass_g == species->facts.molar_mass_g &&
+               other->partition.temperatures() == species->partition.temperatures() &&
+               other->partition.sums() == species->partition.sums();
+    });
+    if (known != own_species.end())
+        return static_cast<Species>(species_count() + static_cast<std::size_t>(known - own_species.begin()));
     if (species_count() + own_species.size() == most_species)
         throw Error(TRIFID_ERROR_ARGUMENT,
                     text("a list holds at most ", own_species.size(), " ExoMol sets; load them as several lists"));
@@ -84,9 +96,8 @@ void Catalogue::warn(Warnings &warnings) const
         warnings.add(
             "an ExoMol set's intensities have no abundance in them, so each set will get the whole mole fraction");
     if (tally.unknown_energies > 0)
-        warnings.add(text(tally.unknown_energies,
-                          " of the lines have a lower-state energy of -1, which means unknown; "
-                          "their intensities are only right near 296 K"));
+        warnings.add(text(tally.unknown_energies, " of the lines have a lower-state energy of -1, which means unknown; "
+                                                  "their intensities are only right near 296 K"));
     std::set<std::string> molecules;
     for (const auto &[species, count] : tally.species) molecules.insert(count.isotopologue->formula);
     if (molecules.size() > 1)

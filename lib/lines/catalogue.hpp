@@ -34,13 +34,14 @@ struct Rounding {
     double position = 0, shift = 0; ///< over the wavenumber
     double hwhm = 0;                ///< over itself
     double log_intensity = 0, energy = 0, exponent = 0;
+    double relative_shift = 0; ///< over the line's Lorentz half-width, between a page's anchors
 };
 
 Rounding worse_of(const Rounding &a, const Rounding &b);
 Rounding one_after_another(const Rounding &a, const Rounding &b);
 
 struct Catalogue {
-    /// Gives it a number after those of the built-in table.
+    /// Gives it a number after those of the built-in table, or that of an equal one. Only own() of it is sure to last.
     Species adopt(std::shared_ptr<const OwnSpecies> species);
     /// Null for one of the built-in table's.
     [[nodiscard]] std::shared_ptr<const OwnSpecies> own(Species species) const;

@@ -214,6 +214,8 @@ public:
         return {upper.begin(), lower.end()};
     }
 
+    [[nodiscard]] bool has_free_length() const override { return true; }
+
     void warn(const std::string &file, Warnings &warnings) const override { inverted_.report(file, warnings); }
 
 private:

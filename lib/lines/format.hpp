@@ -38,6 +38,8 @@ public:
     virtual bool parse(std::string_view record, Line &line) const = 0;
     /// The part of a record, which has been parsed, that names the line's levels.
     [[nodiscard]] virtual std::string_view quanta(std::string_view record) const = 0;
+    /// Whether a record that is cut short may still parse.
+    [[nodiscard]] virtual bool has_free_length() const { return false; }
     /// After the last record.
     virtual void warn(const std::string & /*file*/, Warnings & /*warnings*/) const {}
 };

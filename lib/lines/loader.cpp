@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char *arrays_source = "the caller's arrays";
 constexpr double notable_rounding = 1e-4;
-constexpr double loading_bytes = LineList::bytes_per_line + 24; // for a line, while the list is sorted
+constexpr double loading_bytes = LineList::bytes_per_line + 32; // for a line, with its state or while it is sorted
 
 void warn_of_missing(const Catalogue &catalogue, const LineSelection &selection, Warnings &warnings)
 {
@@ -38,6 +38,27 @@ bool keeps_all(const LineSelection &selection, const Catalogue &catalogue)
         return selection.keeps(*count.isotopologue) && selection.wavenumber_min <= count.wavenumber_min_cm1 &&
                count.wavenumber_max_cm1 <= selection.wavenumber_max;
     });
+}
+
+/// For when none is named: those that every file has, in the same order from the first. Text has air.
+std::vector<std::string> default_gases(std::span<const FileRef> files)
+{
+    std::vector<std::string> common;
+    for (const FileRef &file : files) {
+        std::vector<std::string> own = {"air"};
+        if (is_packed(file)) {
+            const PackedList list = open_packed(file);
+            own.resize(list.store->gases.size());
+            std::ranges::transform(list.store->gases, own.begin(), &PageStore::Gas::name);
+        }
+        if (common.empty()) common = own;
+        if (common[0] != own[0])
+            throw Error(TRIFID_ERROR_ARGUMENT,
+                        text(files[0].name(), " has widths for ", common[0], " unless told otherwise, and ",
+                             file.name(), " for ", own[0], "; name the broadener"));
+        common.erase(std::ranges::mismatch(common, own).in1, common.end());
+    }
+    return common;
 }
 
 /// Columns, until they would pass the limit.
@@ -114,7 +135,7 @@ LoadedLines load_lines(std::span<const std::string> paths, const LineSelection &
         if (keeps_all(wanted, *list.catalogue)) loaded.packed = std::make_shared<PackedList>(std::move(list));
     }
     if (!loaded.packed) {
-        if (wanted.gases.empty()) wanted.gases = {"air"};
+        if (wanted.gases.empty()) wanted.gases = {default_gases(files)[0]};
         Catalogue catalogue;
         GrowingList list(memory_bytes, wanted.gases[0]);
         read_lines(files, wanted, {catalogue, [&](auto batches) { list.take(batches); }}, progress, warnings);
@@ -137,8 +158,16 @@ LoadedLines load_lines(const trifid_line_arrays &arrays, Warnings &warnings)
 }
 
 Packing::Packing(PackOptions options, std::optional<std::string> path)
-    : options_(placed(std::move(options), path)), path_(std::move(path)), packer_(options_)
+    : options_(placed(std::move(options), path)), path_(std::move(path)), packer_({})
 {
+    if (!options_.gases.empty()) packer_ = Packer(options_);
+}
+
+void Packing::settle_gases(std::vector<std::string> gases)
+{
+    if (!options_.gases.empty()) return;
+    options_.gases = std::move(gases);
+    packer_ = Packer(options_);
 }
 
 LineSink Packing::begin()
@@ -154,12 +183,13 @@ void Packing::add(std::span<const std::string> paths, LineSelection selection, c
                   Warnings &warnings)
 {
     const LineSink sink = begin();
+    check(selection);
+    const std::vector<FileRef> files = files_of_lines(paths, warnings);
+    if (options_.gases.empty()) settle_gases(selection.gases.empty() ? default_gases(files) : selection.gases);
     if (!selection.gases.empty() && selection.gases[0] != options_.gases[0])
         throw Error(TRIFID_ERROR_ARGUMENT, "a packer's broadeners are those of its own options; name them there");
     selection.gases = options_.gases;
     selection.with_quanta = options_.with_quanta;
-    check(selection);
-    const std::vector<FileRef> files = files_of_lines(paths, warnings);
     for (const FileRef &file : files)
         if (path_ && same_file(file.path, *path_))
             throw Error(TRIFID_ERROR_ARGUMENT,
@@ -173,6 +203,7 @@ void Packing::add(std::span<const std::string> paths, LineSelection selection, c
 void Packing::add(const trifid_line_arrays &arrays)
 {
     const LineSink sink = begin();
+    settle_gases({"air"});
     if (options_.gases.size() > 1 || options_.with_quanta)
         throw Error(TRIFID_ERROR_ARGUMENT,
                     "arrays have one broadener and no quantum numbers; make the packer for no more than that");
@@ -184,6 +215,7 @@ void Packing::add(const trifid_line_arrays &arrays)
 LoadedLines Packing::finish(const Progress &progress, Warnings &warnings)
 {
     begin();
+    settle_gases({"air"});
     catalogue_.warn(warnings);
     PackedList list = packer_.finish(std::move(catalogue_), progress.part(0, 0.7));
     packer_ = Packer({}); // so that the pages go when the list does

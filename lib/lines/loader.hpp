@@ -28,6 +28,7 @@ LoadedLines load_lines(const trifid_line_arrays &arrays, Warnings &warnings);
 /// Packs lines from any number of calls, to a file or, with no path, in memory.
 class Packing {
 public:
+    /// With no gases in the options, the first lines bring theirs.
     Packing(PackOptions options, std::optional<std::string> path);
 
     /// The selection's gases and quanta are replaced by the options'.
@@ -38,6 +39,8 @@ public:
 private:
     /// Closes it, to stay closed unless the call succeeds: a list must never lack some of its lines.
     LineSink begin();
+    /// Unless it has its gases already.
+    void settle_gases(std::vector<std::string> gases);
 
     PackOptions options_;
     std::optional<std::string> path_;

@@ -10,16 +10,23 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::pair<const char *, double Rounding::*> rounding_keys[] = {
-    {"position", &Rounding::position},           {"shift", &Rounding::shift},   {"hwhm", &Rounding::hwhm},
-    {"log_intensity", &Rounding::log_intensity}, {"energy", &Rounding::energy}, {"exponent", &Rounding::exponent}};
+constexpr std::pair<const char *, double Rounding::*> rounding_keys[] = {{"position", &Rounding::position},
+                                                                         {"shift", &Rounding::shift},
+                                                                         {"hwhm", &Rounding::hwhm},
+                                                                         {"log_intensity", &Rounding::log_intensity},
+                                                                         {"energy", &Rounding::energy},
+                                                                         {"exponent", &Rounding::exponent},
+                                                                         {"relative_shift", &Rounding::relative_shift}};
 
 Json species_json(const Catalogue &catalogue, Species species)
 {
     const trifid_species &count = catalogue.tally.species.at(species);
-    Json json = {{"molecule", count.isotopologue->molecule}, {"isotopologue", count.isotopologue->isotopologue},
-                 {"lines", count.line_count},                {"from", count.wavenumber_min_cm1},
-                 {"to", count.wavenumber_max_cm1},           {"intensity", count.intensity_sum_cm}};
+    Json json = {{"molecule", count.isotopologue->molecule},
+                 {"isotopologue", count.isotopologue->isotopologue},
+                 {"lines", count.line_count},
+                 {"from", count.wavenumber_min_cm1},
+                 {"to", count.wavenumber_max_cm1},
+                 {"intensity", count.intensity_sum_cm}};
     if (const std::shared_ptr<const OwnSpecies> own = catalogue.own(species))
         json["own"] = {{"name", own->name},
                        {"mass", own->facts.molar_mass_g},

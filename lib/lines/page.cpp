@@ -266,9 +266,13 @@ private:
         gas.index.checksum = checksum_of(std::as_bytes(std::span(gas.words)));
         gas.index.digest_checksum = checksum_of(std::as_bytes(std::span(gas.digest)));
         gas.index.digest_count = static_cast<std::int32_t>(gas.digest.size());
+        Interval hwhm;
+        for (const auto &kind : {gas.index.bounds.air, gas.index.bounds.self})
+            for (const Interval &bound : kind) hwhm.take(bound);
         page_.rounding = worse_of(page_.rounding, {.shift = shift.error / low_,
                                                    .hwhm = std::max(air.relative_error, self.relative_error),
-                                                   .exponent = std::max(air_power.error, self_power.error)});
+                                                   .exponent = std::max(air_power.error, self_power.error),
+                                                   .relative_shift = shift.error > 0 ? shift.error / hwhm.least : 0});
     }
 
     void encode_quanta()

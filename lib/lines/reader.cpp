@@ -61,11 +61,10 @@ struct Outcome {
 class FileReader {
 public:
     /// `recognise` is given the first record.
-    FileReader(const FileRef &file, const LineSelection &selection,
-               std::function<Formats(std::string_view)> recognise, Own own = {})
+    FileReader(const FileRef &file, const LineSelection &selection, std::function<Formats(std::string_view)> recognise,
+               Own own = {})
         : file_(file), selection_(selection), recognise_(std::move(recognise)), own_(own),
-          storage_(static_cast<std::size_t>(omp_get_max_threads())),
-          batches_(batches_in_a_round())
+          storage_(static_cast<std::size_t>(omp_get_max_threads())), batches_(batches_in_a_round())
     {
     }
 
@@ -129,20 +128,29 @@ private:
         for (const auto &format : formats.subspan(1)) {
             format->parse(record, line);
             if (std::string fault = line_fault(line); !fault.empty()) throw RecordFault{std::move(fault)};
-            batch.widths.push_back({line.air_shift, static_cast<float>(line.air_hwhm), static_cast<float>(line.air_exponent)});
+            batch.widths.push_back(
+                {line.air_shift, static_cast<float>(line.air_hwhm), static_cast<float>(line.air_exponent)});
         }
         if (selection_.with_quanta) batch.add_quanta(formats[0]->quanta(record));
     }
 
-    void parse_chunk(std::string_view chunk, std::span<const std::unique_ptr<Format>> formats, LineBatch &into, Outcome &outcome) const
+    void parse_chunk(std::string_view chunk, std::span<const std::unique_ptr<Format>> formats, LineBatch &into,
+                     Outcome &outcome) const
     {
         // Neighbouring batches and outcomes share cache lines, so each is worked on in a local copy.
         LineBatch batch = std::move(into);
         std::size_t lines = 0;
         try {
-            for (; !chunk.empty(); lines++) {
-                if (const std::string_view record = take_line(chunk); is_record(record))
-                    parse_record(record, formats, batch);
+            const bool is_unended = !chunk.ends_with('\n');
+            for (std::size_t length = 0; !chunk.empty(); lines++) {
+                const std::string_view record = take_line(chunk);
+                if (!is_record(record)) continue;
+                if (is_unended && chunk.empty() && record.size() < length && formats[0]->has_free_length())
+                    throw RecordFault{
+                        "the last record is shorter than the one before and has no line end, so it seems cut short",
+                        "fetch the file again, or end the line if it is whole"};
+                length = record.size();
+                parse_record(record, formats, batch);
             }
         } catch (const RecordFault &) {
             outcome.lines = lines + 1;
@@ -175,19 +183,19 @@ private:
 };
 
 /// The selected lines of one page.
-LineBatch select_from(const LineBatch &page, const LineSelection &selection, const Catalogue &catalogue,
-                      const std::map<Species, Species> &numbers)
+LineBatch select_from(const LineBatch &page, const LineSelection &selection, const std::map<Species, Own> &numbers)
 {
     LineBatch batch;
     for (std::size_t at = 0; at < page.size(); at++) {
         const Row &row = page.rows[at];
-        const trifid_isotopologue &facts = catalogue.facts_of(row.species);
+        const Own &own = numbers.at(row.species);
+        const trifid_isotopologue &facts = *own.facts;
         Line line = line_of(row, facts);
         line.wavenumber = static_cast<double>(std::round(line.wavenumber * 1e9L) / 1e9L); // as a range's end is typed
         if (!selection.keeps(line)) continue;
         batch.append(page, at, 1);
-        batch.rows.back().species = numbers.at(row.species);
-        batch.tally.add(numbers.at(row.species), {&facts, 1, line.wavenumber, line.wavenumber, line.intensity});
+        batch.rows.back().species = own.species;
+        batch.tally.add(own.species, {&facts, 1, line.wavenumber, line.wavenumber, line.intensity});
         batch.tally.unknown_energies += row.fields[energy_field] == -1 ? 1 : 0;
     }
     return batch;
@@ -198,9 +206,13 @@ void read_packed(const PackedList &list, const LineSelection &selection, const L
     std::vector<std::size_t> gases(selection.gases.size());
     std::ranges::transform(selection.gases, gases.begin(), [&](const auto &gas) { return list.store->gas_named(gas); });
     if (gases.empty()) gases = {0};
-    std::map<Species, Species> numbers;
-    for (const Species species : list.store->slots)
-        numbers[species] = list.catalogue->own(species) ? sink.catalogue.adopt(list.catalogue->own(species)) : species;
+    std::map<Species, Own> numbers;
+    for (const Species species : list.store->slots) {
+        Own &own = numbers[species] = {species, &list.catalogue->facts_of(species)};
+        if (!list.catalogue->own(species)) continue;
+        own.species = sink.catalogue.adopt(list.catalogue->own(species));
+        own.facts = &sink.catalogue.own(own.species)->facts;
+    }
     sink.catalogue.rounding = worse_of(sink.catalogue.rounding, list.catalogue->rounding);
     std::vector<std::size_t> wanted;
     for (std::size_t page = 0; page < list.pages().size(); page++)
@@ -210,8 +222,8 @@ void read_packed(const PackedList &list, const LineSelection &selection, const L
     for (std::size_t first = 0; first < wanted.size(); first += batches_in_a_round()) {
         std::vector<LineBatch> batches(std::min(batches_in_a_round(), wanted.size() - first));
         parallel_for(batches.size(), [&](std::size_t at) {
-            batches[at] = select_from(list.store->decode(wanted[first + at], gases, selection.with_quanta), selection,
-                                      *list.catalogue, numbers);
+            batches[at] =
+                select_from(list.store->decode(wanted[first + at], gases, selection.with_quanta), selection, numbers);
         });
         deliver(batches, sink);
         progress.report(static_cast<double>(first + batches.size()) / static_cast<double>(wanted.size()));
@@ -232,6 +244,8 @@ public:
     {
         const std::vector<std::string> extras = hapi_extras(file);
         FileReader(file, selection_, [&](std::string_view first) {
+            if (first.starts_with("\x89TFL"))
+                throw RecordFault{"this is a packed list, which is read in place", "name it as a plain file"};
             Formats formats;
             for (const std::string &gas : gases_) formats.push_back(recognise_record(first, extras, gas));
             return formats;
@@ -243,7 +257,8 @@ public:
         Set &set = sets_[ExomolSet::stem_of(file)];
         if (set.by_gas.empty()) {
             for (const std::string &gas : gases_) set.by_gas.emplace_back(file, gas, warnings_);
-            set.own = {sink_.catalogue.adopt(set.by_gas[0].species()), &set.by_gas[0].species()->facts};
+            set.own.species = sink_.catalogue.adopt(set.by_gas[0].species());
+            set.own.facts = &sink_.catalogue.own(set.own.species)->facts;
         }
         const auto formats = [&](std::string_view) {
             Formats made;
@@ -315,6 +330,8 @@ void read_lines(std::span<const FileRef> files, const LineSelection &selection, 
                 const Progress &progress, Warnings &warnings)
 {
     TextReader reader(selection, sink, warnings);
+    if (const auto packed = std::ranges::count_if(files, is_packed); packed > 0 && packed < std::ssize(files))
+        warnings.add("both packed and text lists are given; any lines that are in both count twice");
     for (std::size_t k = 0; k < files.size(); k++) {
         const Progress share = progress.share(k, files.size());
         if (is_packed(files[k]))

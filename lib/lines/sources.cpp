@@ -2,6 +2,7 @@
 #include "lines/sources.hpp"
 
 #include <filesystem>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -40,15 +41,39 @@ std::vector<FileRef> files_in(const fs::path &folder)
     return files;
 }
 
-/// Of a file and its compressed copy, only the first.
+/// Of a file and its compressed copies, only the first; or the file itself, of it and a zip archive's member.
 void drop_copies(std::vector<FileRef> &files, Warnings &warnings)
 {
-    std::set<fs::path> seen;
+    const auto loose = [](const FileRef &file) {
+        return (fs::path(file.path).parent_path() / plain_name(file)).lexically_normal();
+    };
+    const auto place = [&](const FileRef &file) {
+        return file.member.empty()
+                   ? loose(file)
+                   : (file.path / fs::path(file.member).parent_path() / plain_name(file)).lexically_normal();
+    };
+    std::map<fs::path, FileRef> firsts;
+    for (const FileRef &file : files) firsts.try_emplace(place(file), file);
     std::erase_if(files, [&](const FileRef &file) {
-        const bool is_copy = !seen.insert(fs::path(file.member).parent_path() / plain_name(file)).second;
-        if (is_copy) warnings.add(text(file.name(), " is left out, as a compressed copy of the file beside it"));
+        const bool is_top = !file.member.empty() && !fs::path(file.member).has_parent_path();
+        const FileRef &first = firsts.at(is_top && firsts.contains(loose(file)) ? loose(file) : place(file));
+        const bool is_copy =
+            first.member != file.member || fs::path(first.path).filename() != fs::path(file.path).filename();
+        if (is_copy) warnings.add(text(file.name(), " is left out, as a compressed copy of ", first.name()));
         return is_copy;
     });
+}
+
+/// A list that was packed into the folder that it came from would otherwise count twice.
+void check_unmixed(const std::string &folder, std::span<const FileRef> files)
+{
+    const auto packed =
+        std::ranges::count_if(files, [](const FileRef &file) { return plain_name(file).ends_with(".tfl"); });
+    if (packed > 0 && packed < std::ssize(files))
+        throw Error(
+            TRIFID_ERROR_FILE,
+            text(printable(folder),
+                 " holds both packed and text lists, which may be the same lines; name the files that you mean"));
 }
 
 /// The files that a companion goes with, if it is one that stands for any.
@@ -97,12 +122,11 @@ std::vector<FileRef> files_of_lines(std::span<const std::string> paths, Warnings
         std::vector<FileRef> named = is_folder ? files_in(path) : accompanied_by({path});
         if (named.empty() && !is_folder) named = {{path}};
         if (is_folder) std::erase_if(named, is_note_or_companion);
-        drop_copies(named, warnings);
+        check_unmixed(path, named);
         const std::size_t before = all.size();
         for (const FileRef &file : named) {
             std::vector<FileRef> members = members_of(file.path);
             std::erase_if(members, [](const FileRef &one) { return !one.member.empty() && is_note_or_companion(one); });
-            drop_copies(members, warnings);
             all.insert(all.end(), members.begin(), members.end());
         }
         if (all.size() == before)
@@ -115,12 +139,10 @@ std::vector<FileRef> files_of_lines(std::span<const std::string> paths, Warnings
     std::set<std::pair<fs::path, std::string>> places;
     for (const FileRef &file : all)
         if (!places.insert(place(file)).second) warnings.add("a file is named twice, so its lines count twice");
-    for (const std::string &path : companions) {
-        std::vector<FileRef> files = accompanied_by({path});
-        drop_copies(files, warnings);
-        for (const FileRef &file : files)
+    for (const std::string &path : companions)
+        for (const FileRef &file : accompanied_by({path}))
             if (places.insert(place(file)).second) all.push_back(file);
-    }
+    drop_copies(all, warnings);
     if (all.empty())
         throw Error(TRIFID_ERROR_FILE,
                     text(printable(paths[0]), " and the rest hold no lines; name the files that do"));

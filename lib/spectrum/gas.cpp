@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "lines/page.hpp"
 #include "lines/physics.hpp"
 
 namespace trifid {
@@ -31,8 +32,12 @@ double Gas::energy_slope() const
 
 double rounding_error(const Rounding &rounding, const Gas &gas)
 {
-    // A Gaussian tail that counts beside a Lorentz wing changes by a factor e in no less than an eighth of sigma.
-    const double displacement = 8 * (rounding.position + gas.pressure * rounding.shift) / gas.doppler_min;
+    // A profile changes by a factor e in no less than its Lorentz half-width. Nor does a Gaussian tail that counts
+    // beside a Lorentz wing, in less than an eighth of sigma.
+    const double place = (first_anchor - gas.log_temperature) / anchor_step;
+    const double shift = std::min(8 * gas.pressure * rounding.shift / gas.doppler_min,
+                                  place >= 0 && place <= anchors - 1 ? rounding.relative_shift : HUGE_VAL);
+    const double displacement = 8 * rounding.position / gas.doppler_min + shift;
     return std::numbers::ln2 * (rounding.log_intensity + std::abs(gas.log_temperature) * rounding.exponent) +
            gas.boltzmann * rounding.energy + rounding.hwhm + displacement;
 }

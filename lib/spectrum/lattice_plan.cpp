@@ -11,7 +11,7 @@ namespace {
 constexpr double stride = Float64::GATHER_SLOTS, most_cells = 1 << 18, least_relative_cell = 0x1p-23;
 constexpr double tile_cells = Float64::TILE_CELLS, leaf_cells = Float64::LEAF_CELLS;
 constexpr double least_margin = 150, most_margin = 832; // the first is as for any tile
-constexpr double fewest_lines_per_cell = 2, unbounded = 1e37;
+constexpr double fewest_lines_per_cell = 2, most_cancellation = 50, unbounded = 1e37;
 
 /// Nanoseconds on one AVX-512 core in float, from the stage times of `make bench`. Only their ratios matter.
 namespace cost {
@@ -37,9 +37,7 @@ public:
 
     [[nodiscard]] bool is_crowded(std::size_t page) const
     {
-        const double cell = widest(shapes_[page]);
-        return list_.pages()[page].position.step < cell / 1024 &&
-               list_.pages()[page].count * cell >= fewest_lines_per_cell * (shapes_[page].high - shapes_[page].low);
+        return suits_lattice(list_.pages()[page], widest(shapes_[page]), fewest_lines_per_cell);
     }
 
     void divide(PageRange range, std::vector<PageLattice> &lattices) const { divide(range, best(range), lattices); }
@@ -98,6 +96,14 @@ private:
 
 } // namespace
 
+bool suits_lattice(const Page &page, double cell, double lines_per_cell)
+{
+    // A lattice's scale comes from the index. With a wider range, it could leave every line below what a double holds.
+    constexpr double most_intensity_bits = 700;
+    return page.count * cell >= lines_per_cell * (page.high() - page.low()) && page.position.step < cell / 1024 &&
+           -page.log_intensity.step * greatest_code <= most_intensity_bits;
+}
+
 double lattice_cell(double cell)
 {
     return round_cell(cell, 6);
@@ -135,6 +141,16 @@ bool LatticePlan::divide(const Budget &budget)
                            bound(widths.gauss_from, doppler(square(widths.gauss_from))),
                            bound(widths.gauss_to, doppler(square(widths.gauss_to))), widths.lorentz / cell,
                            doppler(widths.variance)});
+    // A wing is its class's less a moment, which would cancel for lines far narrower than their class. Those get their
+    // own.
+    for (std::size_t k = 0; k < found.size(); k++) {
+        Float64::cell_class narrow = classes[k];
+        narrow.lorentz_to = narrow.lorentz / most_cancellation;
+        narrow.lorentz = shapes.lorentz_min / cell;
+        if (narrow.lorentz_from > 0 || narrow.lorentz >= narrow.lorentz_to) continue;
+        classes[k].lorentz_from = narrow.lorentz_to;
+        classes.push_back(narrow);
+    }
     return !classes.empty();
 }
 

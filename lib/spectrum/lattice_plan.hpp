@@ -42,6 +42,9 @@ struct LatticePlan {
     double faint_price = 1e37, weak_price = 1e37, middle_price = 1e37;
 };
 
+/// Whether it has at least this many lines in a cell, and codes that a lattice can take.
+bool suits_lattice(const Page &page, double cell, double lines_per_cell);
+
 /// The nearest size below `cell` that has six significant bits, so that floats hold the centres of a lattice's cells.
 double lattice_cell(double cell);
 

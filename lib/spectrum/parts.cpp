@@ -77,7 +77,7 @@ double inner_tolerance(double tolerance, const Catalogue &catalogue, const Gas &
                     text("packing has rounded the lines of ", printable(joined(catalogue.sources, ", ")), ", so at ",
                          gas.temperature, " K they serve tolerances down to ",
                          number_text(1.05 * rounding / most_rounding_share, 2), " and not ", tolerance,
-                         "; ask for no less, or use the lines unpacked"));
+                         "; ask for no less, or use the lines unpacked, with a memory limit that holds them"));
     return tolerance * (1 - digest_share - weak_share) - rounding;
 }
 

@@ -181,9 +181,7 @@ private:
         const double most_lines = std::min(most_stretch_lines, prepared_.workspace_.streamer.limit() / 16 / part_bytes);
         std::vector<std::pair<PageRange, double>> found;
         for (std::size_t page = 0; page < pages.size(); page++) {
-            if (!job_.wanted[page] || pages[page].position.step >= cells[page] / 1024 ||
-                pages[page].count * cells[page] < fewest_merged_per_cell * (pages[page].high() - pages[page].low()))
-                continue;
+            if (!job_.wanted[page] || !suits_lattice(pages[page], cells[page], fewest_merged_per_cell)) continue;
             const auto fits = [&](PageRange range, double cell) {
                 return range.end == page &&
                        static_cast<double>(job_.list.store->lines_in({range.first, page + 1})) <= most_lines &&

@@ -26,6 +26,7 @@ TEST_F(Program, PackRefusesWithoutTouchingAnyFile)
     scratch.write("bad.par", support::read_file(scratch.path("co.par")) + "words\n");
     EXPECT_TRUE(refuses("pack co.par -o co.par", 2, {".tfl"}));
     EXPECT_TRUE(refuses("pack co.tfl -o co.tfl", 2, {"already an input"}));
+    EXPECT_TRUE(refuses("lines - <co.tfl", 1, {"packed list", "plain file"}));
     EXPECT_TRUE(refuses("pack bad.par -o co.tfl", 1, {"bad.par:"}));
     EXPECT_TRUE(refuses("pack co.par --broadener air,H2 -o co.tfl", 1, {"no widths for h2"}));
     EXPECT_TRUE(refuses("pack co.par -o absent/co.tfl", 1, {"absent"}));

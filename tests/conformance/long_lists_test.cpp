@@ -96,6 +96,19 @@ TEST_P(LongLists, WeakLinesCountHoweverWeakTheyAre)
         }
 }
 
+TEST_P(LongLists, LinesOfNoWidthHaveNoWingsAndAnOutlierSpoilsNoScale)
+{
+    const Conditions gas(350, 0.015, 0.1);
+    oracle::Lines lines = crowd(Kind::hot_co2, 20'000, 2000, 2001);
+    for (std::size_t k = 0; k < lines.size(); k += 3000) lines[k] = {2, 1, 2000.1, 1e-9, 0, 0, 0, 0.7, 0.7, 0};
+    const Spectrum wings = compute(oracle::pack(lines), {2005, 2005.2, 0.004}, gas);
+    EXPECT_TRUE(has_stage(wings, "gather"));
+    EXPECT_LE(oracle::sampled_error(wings, lines, gas, 10), 1e-3);
+    for (std::size_t k = 0; k < lines.size(); k += 3000) lines[k] = {2, 1, lines[k + 1].wavenumber, 1e-30, 2e5};
+    const Conditions cool(296, 0.1, 0.1);
+    EXPECT_LE(oracle::sampled_error(compute(oracle::pack(lines), {2000, 2001, 0.01}, cool), lines, cool, 10), 1e-3);
+}
+
 TEST_P(LongLists, FarPagesStillGiveTheirWings)
 {
     oracle::Lines lines = crowd(Kind::hot_co2, 200'000, 2000, 2400);

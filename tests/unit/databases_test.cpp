@@ -62,6 +62,11 @@ TEST_F(Databases, ArchivesAndFoldersHoldTheSameLines)
     EXPECT_TRUE(mentions(all_of(Lines(scratch.path("parts")).warnings()), {"ab.bz2 is left out"}));
     shell("zip -qr twice.zip parts");
     EXPECT_EQ(spectrum_of(Lines(scratch.path("twice.zip"))), expected);
+    shell("mkdir copies && cp all copies && cd copies && zip -q a.zip all && gzip -k all");
+    EXPECT_EQ(Lines(scratch.path("copies")).size(), 3000U);
+    EXPECT_EQ(Lines(std::vector{scratch.path("copies/all"), scratch.path("copies/all.gz")}).size(), 3000U);
+    oracle::pack({}, scratch.path("copies/all.tfl"));
+    EXPECT_ERROR(Lines(scratch.path("copies")), TRIFID_ERROR_FILE, "both packed and text");
     for (const char *name : {"two.bz2", "two.gz"}) EXPECT_EQ(Lines(scratch.path(name)).size(), 2000U) << name;
     scratch.write("parts/notes.txt", "words\n");
     EXPECT_ERROR(Lines(scratch.path("parts")), TRIFID_ERROR_FORMAT, "notes.txt:1:");
@@ -152,6 +157,28 @@ TEST_F(Databases, AnExomolSetHasItsOwnMassPartitionSumAndWidths)
     EXPECT_TRUE(mentions(all_of(Lines(scratch.path("48Ti-16O__Toy.def")).warnings()), {"no widths for air", "h2"}));
 }
 
+TEST_F(Databases, PackedPiecesOfASetKeepItsSpeciesAndTheirBroadener)
+{
+    write_exomol_set();
+    const Scratch packed;
+    const std::string piece = packed.path("piece.tfl"), joined = packed.path("joined.tfl");
+    const char *const gases[] = {"H2", "air"};
+    trifid::PackOptions options;
+    options.broadeners = gases;
+    options.broadener_count = 2;
+    trifid::Packer first(piece, options), second(joined);
+    first.add({scratch.path()});
+    const Numbers once = spectrum_of(Lines(first));
+    EXPECT_TRUE(are_near(once, spectrum_of(load(scratch.path(), "H2")), 2e-6));
+    second.add({piece, piece});
+    for (const Lines &both : {Lines(second), Lines(std::vector{piece, piece})}) {
+        EXPECT_EQ(both.species().size(), 1U);
+        EXPECT_NEAR(spectrum_of(both)[40] / once[40], 2, 1e-5);
+    }
+    EXPECT_GT(std::abs(spectrum_of(load(joined, "air"))[40] / once[40] - 2), 0.1);
+    EXPECT_ERROR(Lines(std::vector{piece, scratch.path()}), TRIFID_ERROR_ARGUMENT, "for h2", "name the broadener");
+}
+
 TEST_F(Databases, AFaultyExomolSetIsRefused)
 {
     write_exomol_set();
@@ -160,6 +187,8 @@ TEST_F(Databases, AFaultyExomolSetIsRefused)
         EXPECT_ERROR(Lines(scratch.write("48Ti-16O__Toy.trans", "4 1 1.0\n" + std::string(record))),
                      TRIFID_ERROR_FORMAT, "Toy.trans:2: the upper state", "not in", "Toy.states");
     EXPECT_ERROR(Lines(scratch.write("48Ti-16O__Toy.trans", "4 1")), TRIFID_ERROR_FORMAT, "Toy.trans:1:", "cut short");
+    EXPECT_ERROR(Lines(scratch.write("48Ti-16O__Toy.trans", "4 1 7.2E-08\n4 2 7.2E-0")), TRIFID_ERROR_FORMAT,
+                 "Toy.trans:2:", "cut short");
     EXPECT_ERROR(Lines(scratch.write("48Ti-16O__Toy.states", "1 0 1 0\n1 5 3 1\n")), TRIFID_ERROR_FORMAT,
                  "Toy.states:2:", "twice");
     std::filesystem::remove(scratch.path("48Ti-16O__Toy.pf"));

@@ -103,6 +103,11 @@ TEST_F(Packed, RoundingCountsAgainstTheTolerance)
     EXPECT_LE(oracle::contract_error(spectrum_of(packed, 2300, 1e-4), spectrum_of(oracle::load(lines), 2300, 1e-6)),
               1e-4);
     EXPECT_ERROR(spectrum_of(packed, 2300, 1e-6), TRIFID_ERROR_DATA, "packing has rounded", "tolerances down to");
+    // A shift's rounding is large beside the Doppler width here, but not beside the whole one.
+    oracle::Lines low = printed(Kind::hot_co2, 3000, 1, 100);
+    for (oracle::Line &line : low) line.shift = random.uniform(-0.01, 0.01);
+    EXPECT_LE(oracle::contract_error(spectrum_of(oracle::pack(low), 50), spectrum_of(oracle::load(low), 50, 1e-6)),
+              1e-3);
 }
 
 TEST_F(Packed, ANarrowRangeReadsOnlyThePagesNearIt)
@@ -283,6 +288,18 @@ TEST_F(Preparing, WhatCannotBeMergedIsComputedTheFullWayWithAWarning)
     EXPECT_TRUE(
         mentions(all_of(trifid::SpectrumPlan(packed, options, cpu).prepare({1000, 0.1, 0}, {2000, 0.1, 1}).warnings),
                  {"memory limit"}));
+}
+
+TEST_F(Preparing, EachPreparationReplacesTheLast)
+{
+    const trifid::Conditions gas(1250, 0.1, 0.1);
+    trifid::SpectrumPlan plan(oracle::load(lines), options, cpu);
+    for (const double fraction : {0.1, 0.0, 0.1}) {
+        EXPECT_EQ(plan.prepare({1200, 0.1, fraction}, {1300, 0.1, fraction}).merged_lines > 0, fraction > 0);
+        const trifid::Spectrum spectrum(plan, {gas});
+        EXPECT_EQ(static_cast<bool>(mentions(spectrum.report().method, {"prepared"})), fraction > 0);
+        EXPECT_LE(oracle::sampled_error(spectrum, lines, gas, 20), 1e-3);
+    }
 }
 
 TEST_F(Preparing, ABadRangeIsRefusedAndCancellingLeavesAWorkingPlan)

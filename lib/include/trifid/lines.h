@@ -35,7 +35,7 @@ typedef struct trifid_load_options {
     double wavenumber_max_cm1;
     trifid_progress_fn progress;
     void *progress_user;
-    const char *broadener; /* a gas, such as "H2", whose widths in a HAPI table or ExoMol set replace air's */
+    const char *broadener;       /* a gas, such as "H2", whose widths in a HAPI table or ExoMol set replace air's */
     uint64_t memory_limit_bytes; /* lines past it are packed into a temporary file; 0 means half of the host's memory */
 } trifid_load_options;
 
@@ -87,7 +87,8 @@ TRIFID_API trifid_status trifid_lines_get(const trifid_lines *lines, size_t firs
 
 typedef struct trifid_pack_options {
     size_t size;
-    const char *const *broadeners; /* the gases whose widths are kept, of which the first is the default; none is air */
+    /* The gases whose widths are kept, of which the first is the default. None is air, or those of packed inputs. */
+    const char *const *broadeners;
     size_t broadener_count;
     int with_quanta;             /* also keep each line's quantum numbers */
     uint64_t memory_limit_bytes; /* for the lines being sorted; 0 means 256 MB */
