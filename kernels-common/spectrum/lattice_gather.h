@@ -208,6 +208,9 @@ TF_KERNEL(lattice_gather, TF_IN(int) lines, TF_IN(int) widths, TF_IN(page_state)
     TF_SHARED(real, slots, (int)MOMENT_PLANES * SLOT_STRIDE);
     const tf_index start = rule.first_cell + TF_GROUP(0) * rule.group_cells;
     const int count = (int)TF_MIN(rule.end_cell - start, (tf_index)rule.group_cells);
+    for (int n = 0; n < MOMENT_PLANES; n++) /* too many short streams for a CPU to foresee */
+        for (int k = 0; k < count + 15; k += 16)
+            TF_PREFETCH(planes, (TF_GROUP(1) * MOMENT_PLANES + n) * lattice.cells + start + k);
     TF_ITEMS(item, (count + STRAND_CELLS - 1) / STRAND_CELLS * STRANDS) {
         const int first = item / STRANDS * STRAND_CELLS, turn = item % STRANDS;
         int first_page = 0, resumed_page = -1, resume[TF_PER_TARGET(MOST_LAYERS, 1)];

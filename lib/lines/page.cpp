@@ -24,9 +24,10 @@ struct Precision {
     std::int32_t greatest_code;
     double noise;      ///< the share of a value that a row has already lost
     double least_step; ///< over the greatest value
+    double slack;      ///< the error, over an even step, that a decimal step may leave
 };
-constexpr Precision long_code = {greatest_code, 0x1p-46, 0x1p-42}, shift_code = {0xFFFFFF, 0x1p-46, 0},
-                    short_code = {0xFFFF, 0x1.1p-24, 0};
+constexpr Precision long_code = {greatest_code, 0x1p-46, 0x1p-42, 0.125}, shift_code = {0xFFFFFF, 0x1p-46, 0, 0.125},
+                    short_code = {0xFFFF, 0x1.1p-24, 0, 1e-6};
 
 struct Coded {
     Scale scale{};
@@ -64,7 +65,8 @@ Coded encode(std::span<const double> values, Precision precision)
     if (even_step > 0)
         for (const double unit : {1.0, physics::atmosphere / 1e5}) {
             const double step = unit * std::pow(10.0, std::ceil(std::log10(even_step / unit)));
-            if (try_scale(values, {std::round(least / step) * step, step}, precision.noise, even_step / 8, coded))
+            if (try_scale(values, {std::round(least / step) * step, step}, precision.noise, precision.slack * even_step,
+                          coded))
                 return coded;
         }
     try_scale(values, {least, even_step}, precision.noise, HUGE_VAL, coded);
