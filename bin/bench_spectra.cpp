@@ -1,11 +1,9 @@
 // The spectrum workloads of trifid bench, on generated lines like hot CO2's.
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
-#include <filesystem>
 #include <random>
+#include <sstream>
 
 #include "bin/bench.hpp"
 #include "bin/terminal.hpp"
@@ -103,7 +101,7 @@ private:
     trifid::Spectrum direct_;
 };
 
-/// The example list, many times over, in a file that has no name.
+/// The example list with each record many times over, in a file that has no name.
 void read_text(Bench &bench)
 {
     std::string text;
@@ -114,13 +112,14 @@ void read_text(Bench &bench)
     trifid::call(trifid_example_co, nullptr, append, &text);
     const std::unique_ptr<FILE, int (*)(FILE *)> file(std::tmpfile(), std::fclose);
     const auto copies = static_cast<std::size_t>(std::ceil(bench.scale * 160e6 / static_cast<double>(text.size())));
-    for (std::size_t k = 0; k < copies; k++)
-        if (!file || std::fwrite(text.data(), text.size(), 1, file.get()) != 1 || std::fflush(file.get()) != 0)
-            throw std::runtime_error("a temporary file of 160 MB cannot be written; free some space in /tmp");
-    trifid::LoadOptions options;
+    std::istringstream records(text);
+    for (std::string record; file && std::getline(records, record);)
+        for (std::size_t k = 0; k < copies; k++) std::fprintf(file.get(), "%s\n", record.c_str());
+    if (!file || std::fflush(file.get()) != 0 || std::ferror(file.get()) != 0)
+        throw std::runtime_error("a temporary file of 160 MB cannot be written; free some space in /tmp");
     std::size_t count = 0;
     const double seconds = Bench::seconds_of(
-        [&] { count = trifid::Lines("/dev/fd/" + std::to_string(fileno(file.get())), options).size(); });
+        [&] { count = trifid::Lines("/dev/fd/" + std::to_string(fileno(file.get()))).size(); });
     const bool is_whole = count == copies * static_cast<std::size_t>(std::ranges::count(text, '\n'));
     bench.print("reading text", "host", seconds,
                 significant(1e-9 * static_cast<double>(copies * text.size()) / seconds, 2) + " GB/s",
