@@ -118,8 +118,8 @@ void read_text(Bench &bench)
     if (!file || std::fflush(file.get()) != 0 || std::ferror(file.get()) != 0)
         throw std::runtime_error("a temporary file of 160 MB cannot be written; free some space in /tmp");
     std::size_t count = 0;
-    const double seconds = Bench::seconds_of(
-        [&] { count = trifid::Lines("/dev/fd/" + std::to_string(fileno(file.get()))).size(); });
+    const double seconds =
+        Bench::seconds_of([&] { count = trifid::Lines("/dev/fd/" + std::to_string(fileno(file.get()))).size(); });
     const bool is_whole = count == copies * static_cast<std::size_t>(std::ranges::count(text, '\n'));
     bench.print("reading text", "host", seconds,
                 significant(1e-9 * static_cast<double>(copies * text.size()) / seconds, 2) + " GB/s",

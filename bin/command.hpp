@@ -32,6 +32,10 @@ Value choose(const std::string &word, const char *option, std::initializer_list<
     throw Misuse(std::string(option) + " cannot be '" + word + "'; use one of:" + names);
 }
 
+/// The parts between separators; at least one.
+std::vector<std::string> split(const std::string &word, char separator);
+std::string lower_case(std::string word);
+
 /// Throws if `output` is one of `taken`, by any name.
 void check_unclaimed(const std::string &output, const std::vector<std::string> &taken);
 
@@ -78,6 +82,7 @@ void add_compare(Command &parent);
 void add_convolve(Command &parent);
 void add_devices(Command &parent);
 void add_example(Command &parent);
+void add_fit(Command &parent);
 void add_lines(Command &parent);
 void add_pack(Command &parent);
 void add_spectrum(Command &parent);

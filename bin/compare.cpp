@@ -55,22 +55,21 @@ int conclude(const Arguments &arguments, const std::vector<trifid_comparison_row
 
 int run(const Arguments &arguments, const SpectrumArguments &spectrum)
 {
-    spectrum.rehearse(trifid::Device("cpu"));
-    const trifid::Lines lines = spectrum.load();
-    trifid::SpectrumOptions options = spectrum.options();
+    const Job job = spectrum.load(trifid::Device("cpu"));
     if (arguments.by_stage())
-        return compare_stages(arguments.devices, arguments.dump, [&](const trifid::Device &pair) {
-            return with_progress(options, [&] { return trifid::Spectrum(lines, options, spectrum.conditions(), pair); })
-                .warnings();
-        });
-    const auto comparison = with_progress(
-        options, [&] { return trifid::SpectrumComparison(arguments.devices, lines, options, spectrum.conditions()); });
+        return compare_stages(arguments.devices, arguments.dump,
+                              [&](const trifid::Device &pair) { return job.compute(pair).warnings(); });
+    const trifid::SpectrumComparison comparison = job.compare(arguments.devices);
     print_warnings(comparison.warnings());
     const trifid::Spectrum &reference = comparison.reference();
     return conclude(arguments, comparison.rows(), [&](std::size_t index) {
-        const bool several = trifid_spectrum_condition_count(reference.get()) > 1;
-        return significant(reference.axis()[index % reference.size()], 12) + " cm-1" +
-               (several ? ", condition " + std::to_string(index / reference.size() + 1) : "");
+        const std::size_t conditions = trifid_spectrum_condition_count(reference.get()),
+                          column = index / reference.size();
+        return significant(reference.axis()[index % reference.size()], 12) + " " +
+               trifid_spectrum_axis_unit(reference.get()) +
+               (column >= conditions ? ", derivative " + std::to_string(column - conditions + 1)
+                : conditions > 1     ? ", condition " + std::to_string(column + 1)
+                                     : "");
     });
 }
 

@@ -1,6 +1,7 @@
 // The arguments that say which lines are wanted, shared by the commands that read a list.
 #include "bin/line_arguments.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "bin/terminal.hpp"
@@ -33,6 +34,9 @@ void LineArguments::declare(Command &command, bool packs)
     else
         command.option({"--broadener", "GAS", "Use this gas's widths from a HAPI table, ExoMol set or .tfl file [air]"},
                        broadener_);
+    if (!packs)
+        command.option({"--fallback", "GAS", "Use this gas's widths, or self, where those of another are missing"},
+                       fallback_);
     command.option({"--memory-limit", "SIZE",
                     packs ? "For the lines being sorted [256MB]"
                           : "For the lines in memory at once; more are streamed [half of it]"},
@@ -63,6 +67,7 @@ trifid::LoadOptions LineArguments::options(std::vector<int> &isotopologues) cons
     options.isotopologues = isotopologues.data();
     options.isotopologue_count = isotopologues.size();
     options.broadener = broadener_.c_str();
+    options.fallback = fallback_.c_str();
     if (!molecule_.empty()) options.molecule = molecule_number(molecule_, "--molecule");
     if (!line_range_.empty())
         std::tie(options.wavenumber_min_cm1, options.wavenumber_max_cm1) =
@@ -72,20 +77,34 @@ trifid::LoadOptions LineArguments::options(std::vector<int> &isotopologues) cons
 
 trifid::Lines LineArguments::load() const
 {
+    return std::move(load_for({}, false, false)[0]);
+}
+
+std::vector<trifid::Lines> LineArguments::load_for(const std::vector<std::string> &gases, bool with_levels,
+                                                   bool may_part) const
+{
     std::vector<int> isotopologues;
     trifid::LoadOptions loading = options(isotopologues);
-    trifid::Lines lines = with_progress(loading, [&] { return trifid::Lines(files_, loading); });
-    print_warnings(lines.warnings());
-    return lines;
+    const std::vector<const char *> partners = c_strings(gases);
+    loading.partners = partners.data();
+    loading.partner_count = partners.size() > 1 ? partners.size() : 0;
+    loading.with_levels = with_levels ? 1 : 0;
+    const auto is_packed = [](const std::string &path) { return path.ends_with(".tfl"); };
+    const bool parts = may_part && !with_levels && molecule_.empty() && std::ranges::all_of(files_, is_packed);
+    std::vector<trifid::Lines> lists;
+    for (std::size_t k = 0; k < (parts ? files_.size() : 1); k++) {
+        lists.push_back(
+            with_progress(loading, [&] { return trifid::Lines(parts ? std::vector{files_[k]} : files_, loading); }));
+        print_warnings(lists.back().warnings());
+    }
+    return lists;
 }
 
 trifid::Lines LineArguments::pack(const std::string &path, bool with_quanta) const
 {
     std::vector<int> isotopologues;
     trifid::LoadOptions loading = options(isotopologues);
-    std::vector<const char *> gases;
-    gases.reserve(broadeners_.size());
-    for (const std::string &gas : broadeners_) gases.push_back(gas.c_str());
+    const std::vector<const char *> gases = c_strings(broadeners_);
     trifid::PackOptions packing;
     packing.broadeners = gases.data();
     packing.broadener_count = gases.size();

@@ -7,6 +7,8 @@
 
 namespace cli {
 
+using trifid::detail::c_strings;
+
 /// A formula, or HITRAN's number.
 int molecule_number(const std::string &word, const char *option);
 
@@ -18,6 +20,9 @@ public:
     /// The paths named, and the files in those that are folders.
     [[nodiscard]] std::vector<std::string> inputs() const;
     [[nodiscard]] trifid::Lines load() const;
+    /// For a model of these gases. Packed files stay apart, if they `may_part`, so that each is read in place.
+    [[nodiscard]] std::vector<trifid::Lines> load_for(const std::vector<std::string> &gases, bool with_levels,
+                                                      bool may_part) const;
     [[nodiscard]] trifid::Lines pack(const std::string &path, bool with_quanta) const;
     [[nodiscard]] std::uint64_t memory_limit_bytes() const;
 
@@ -26,7 +31,7 @@ private:
     [[nodiscard]] trifid::LoadOptions options(std::vector<int> &isotopologues) const;
 
     std::vector<std::string> files_, isotopologues_, line_range_, broadeners_;
-    std::string molecule_, broadener_, memory_limit_;
+    std::string molecule_, broadener_, fallback_, memory_limit_;
 };
 
 } // namespace cli

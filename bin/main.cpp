@@ -12,6 +12,7 @@ int main(int argc, char **argv)
     try {
         const int status = cli::run_program(argc, argv, [](cli::Command &root) {
             cli::add_spectrum(root);
+            cli::add_fit(root);
             cli::add_lines(root);
             cli::add_pack(root);
             cli::add_convolve(root);

@@ -1,7 +1,5 @@
-// trifid spectrum: computes absorption coefficients, and writes or plots them.
+// trifid spectrum: computes spectra, and writes or plots them.
 #include <unistd.h>
-
-#include <filesystem>
 
 #include "bin/spectrum_arguments.hpp"
 #include "bin/terminal.hpp"
@@ -24,20 +22,11 @@ struct Arguments {
 void check_outputs(const Arguments &arguments)
 {
     std::vector<std::string> taken = arguments.spectrum.inputs();
-    const auto claim = [&](const std::string &path, const char *format) {
-        check_unclaimed(path, taken);
-        trifid::call(trifid_spectrum_check_output, path.c_str(), format);
-        taken.push_back(path);
-    };
     if (arguments.writes_file())
-        claim(arguments.output, arguments.format_or(nullptr));
+        claim_output(arguments.output, arguments.format_or(nullptr), taken);
     else
         trifid::call(trifid_spectrum_check_output, "/dev/null", arguments.format_or("txt"));
-    if (arguments.plot.empty()) return;
-    const std::string extension = std::filesystem::path(arguments.plot).extension();
-    if (extension != ".svg" && extension != ".SVG")
-        throw Misuse("--plot writes SVG; end " + arguments.plot + " in .svg");
-    claim(arguments.plot, "svg");
+    if (!arguments.plot.empty()) claim_plot(arguments.plot, taken);
 }
 
 void write_outputs(const Arguments &arguments, const trifid::Spectrum &spectrum)
@@ -55,11 +44,7 @@ int run(const Arguments &arguments)
     check_outputs(arguments);
     const trifid::Device device = arguments.device.empty() ? trifid::Device() : trifid::Device(arguments.device);
     print_warnings(device.warnings());
-    arguments.spectrum.rehearse(device);
-    const trifid::Lines lines = arguments.spectrum.load();
-    trifid::SpectrumOptions options = arguments.spectrum.options();
-    const trifid::Spectrum spectrum = with_progress(
-        options, [&] { return trifid::Spectrum(lines, options, arguments.spectrum.conditions(), device); });
+    const trifid::Spectrum spectrum = arguments.spectrum.load(device).compute(device);
     print_warnings(spectrum.warnings());
     write_outputs(arguments, spectrum);
     if (arguments.timing) print_timing(spectrum.report());
@@ -72,9 +57,12 @@ void add_spectrum(Command &parent)
 {
     const auto arguments = std::make_shared<Arguments>();
     Command command = parent.subcommand(
-        "spectrum", "Compute a gas's absorption coefficient, line by line",
+        "spectrum", "Compute a gas's absorption, transmittance or radiance, line by line",
         "  trifid spectrum co.par --range 2000 2300 -T 1500 -p 1 -x 0.01 -o co.txt --plot co.svg\n"
-        "  trifid spectrum co.par --range 4.4um 5um --step 0.1 --sampling average -T 300,1500 -p 500mbar -o co.npy");
+        "  trifid spectrum co.par --range 4.4um 5um --step 0.1 --sampling average -T 300,1500 -p 500mbar -o co.npy\n"
+        "  trifid spectrum co.par --range 2000 2300 -T 1500 -x 0.01 -L 10 --quantity transmittance --slit "
+        "gaussian:0.5\n"
+        "  trifid spectrum co.par --range 4.4um 5um --axis nm --tvib 3000 --trot 600 -x 1% --quantity radiance");
     arguments->spectrum.declare(command);
     command.option({"-o,--output", "FILE", "A .txt, .csv, .npy or .fits file [standard output]"}, arguments->output);
     command.option({"--format", "NAME", "txt, csv, npy or fits [by the output's name, else txt]"}, arguments->format);

@@ -1,4 +1,4 @@
-// The arguments that say which spectrum is wanted, shared by `spectrum` and `compare spectrum`.
+// The arguments that say which spectrum is wanted, shared by `spectrum`, `compare spectrum` and `fit`.
 #include "bin/spectrum_arguments.hpp"
 
 #include <algorithm>
@@ -28,96 +28,156 @@ PartitionFile partition_file(const std::string &word)
             whole_number(owner.substr(colon + 1), "--partition"), word.substr(equals + 1)};
 }
 
-} // namespace
-
-void SpectrumArguments::declare(Command &command)
+trifid::SpectrumOptions plain_options(const trifid::ModelOptions &from)
 {
-    lines_.declare(command);
-    command.words({"--range", "LO HI", "Both ends of the grid: cm-1, or with nm, um, GHz or THz", true}, range_, 2);
-    command.option({"--step", "STEP", "Grid step in cm-1 [one that resolves the lines]"}, step_);
-    command.list({"-T,--temperature", "T,...", "K, or with C [296]"}, temperatures_);
-    command.list({"-p,--pressure", "P,...", "Total pressure: atm, or with bar, mbar, Pa, hPa, kPa, MPa or Torr [1]"},
-                 pressures_);
-    command.list({"-x,--mole-fraction", "X,...", "Of the absorber in air: from 0 to 1, or with %, ppm or ppb [1]"},
-                 fractions_);
-    command.option({"--tolerance", "TOL", "Greatest relative error, from 1e-6 to 1e-2 [1e-3]"}, tolerance_);
-    command.option({"--method", "NAME", "auto, matrix, tree or direct [auto]"}, method_);
-    command.option({"--sampling", "KIND", "point, or average for the mean over each step [point]"}, sampling_);
-    command.repeated({"--partition", "[[MOL:]ISO=]FILE", "A table of T and Q, in place of an isotopologue's TIPS-2025"},
-                     partitions_);
-}
-
-trifid::SpectrumOptions SpectrumArguments::options() const
-{
-    const auto [low, high] = wavenumber_range(range_, "--range");
-    trifid::SpectrumOptions options(low, high);
-    if (!step_.empty()) {
-        options.step_cm1 = wavenumber_step(step_, "--step");
-        if (options.step_cm1 <= 0)
-            throw Misuse("--step is " + step_ + "; give a positive one, or leave it out to have one chosen");
-    }
-    options.memory_limit_bytes = lines_.memory_limit_bytes();
-    if (!tolerance_.empty()) options.tolerance = plain_number(tolerance_, "--tolerance");
-    options.method = choose<trifid_method>(method_, "--method",
-                                           {{"auto", TRIFID_METHOD_AUTO},
-                                            {"matrix", TRIFID_METHOD_MATRIX},
-                                            {"tree", TRIFID_METHOD_TREE},
-                                            {"direct", TRIFID_METHOD_DIRECT}});
-    options.sampling = choose<trifid_sampling>(
-        sampling_, "--sampling", {{"point", TRIFID_SAMPLING_POINT}, {"average", TRIFID_SAMPLING_AVERAGE}});
+    trifid::SpectrumOptions options(from.axis_min, from.axis_max, from.step);
+    options.tolerance = from.tolerance;
+    options.method = from.method;
+    options.sampling = from.sampling;
+    options.memory_limit_bytes = from.memory_limit_bytes;
     return options;
 }
 
-/// Lists are paired element by element, and a single value serves every condition.
-std::vector<trifid::Conditions> SpectrumArguments::conditions() const
+std::vector<trifid::Conditions> plain_conditions(const Scene &scene)
 {
-    trifid_conditions defaults;
-    trifid_conditions_init(&defaults, sizeof defaults);
-    const std::size_t count = std::max({temperatures_.size(), pressures_.size(), fractions_.size(), std::size_t{1}});
     std::vector<trifid::Conditions> conditions;
-    for (std::size_t k = 0; k < count; k++) {
-        const auto value = [&](const std::vector<std::string> &words, const char *option, auto read, double otherwise) {
-            if (words.size() > 1 && words.size() != count)
-                throw Misuse(std::string(option) + " has " + std::to_string(words.size()) +
-                             " values, and another list has " + std::to_string(count) +
-                             "; give one value, or one for each condition");
-            if (k > 0 && k < words.size() && words[k].size() > 1 && words[k][0] == '0' &&
-                std::isdigit(static_cast<unsigned char>(words[k][1])) != 0)
-                throw Misuse(std::string(option) +
-                             " seems to have a decimal comma, and commas separate its values; write a full stop");
-            return words.empty() ? otherwise : read(words[k % words.size()], option);
-        };
-        conditions.emplace_back(value(temperatures_, "-T", kelvin, defaults.temperature_k),
-                                value(pressures_, "-p", atmospheres, defaults.pressure_atm),
-                                value(fractions_, "-x", fraction, defaults.mole_fraction));
-    }
+    conditions.reserve(scene.sights.size());
+    for (const trifid::Sight &sight : scene.sights)
+        conditions.emplace_back(sight[0].temperature_k, sight[0].pressure_atm, sight[0].mole_fractions[0]);
     return conditions;
+}
+
+/// Calls `use` with the job's lists and its model's options, under a progress bar.
+template <class Use> auto with_model(const Job &job, Use use)
+{
+    std::vector<const trifid_lines *> lists(job.lists.size());
+    std::ranges::transform(job.lists, lists.begin(), &trifid::Lines::get);
+    const std::vector<const char *> gases = c_strings(job.scene.gases);
+    trifid::ModelOptions options = job.instrument.options_for(gases);
+    return with_progress(options, [&] { return use(lists, options); });
+}
+
+/// Has the library judge the numbers and the device, before a long list is read.
+void rehearse(const Job &job, const trifid::Device &device)
+{
+    const trifid::Lines none{trifid::LineArrays()};
+    if (job.is_plain) {
+        const trifid::SpectrumOptions whole = plain_options(job.instrument.options);
+        const trifid::SpectrumPlan plan(none, whole, trifid::Device("cpu"));
+        const trifid::Spectrum one_point(none,
+                                         trifid::SpectrumOptions(whole.wavenumber_max_cm1, whole.wavenumber_max_cm1, 1),
+                                         plain_conditions(job.scene), device);
+        return;
+    }
+    const std::vector<const char *> gases = c_strings(job.scene.gases);
+    const trifid::Device host("cpu");
+    const trifid::Model whole(none, job.instrument.options_for(gases), host);
+    const Instrument one_point = {trifid::ModelOptions(job.instrument.options.quantity, 1, 1, 1), {}, {}};
+    trifid::Model(none, one_point.options_for(gases), host).run_each(job.scene.sights);
+}
+
+} // namespace
+
+trifid::Spectrum Job::compute(const trifid::Device &device) const
+{
+    if (is_plain) {
+        trifid::SpectrumOptions options = plain_options(instrument.options);
+        return with_progress(options,
+                             [&] { return trifid::Spectrum(lists[0], options, plain_conditions(scene), device); });
+    }
+    return with_model(*this, [&](const auto &handles, const trifid::ModelOptions &options) {
+        trifid::Model model(handles, options, device);
+        print_warnings(model.warnings());
+        return model.run_each(scene.sights, variables);
+    });
+}
+
+trifid::SpectrumComparison Job::compare(const std::vector<std::string> &devices) const
+{
+    if (is_plain) {
+        trifid::SpectrumOptions options = plain_options(instrument.options);
+        return with_progress(
+            options, [&] { return trifid::SpectrumComparison(devices, lists[0], options, plain_conditions(scene)); });
+    }
+    return with_model(*this, [&](const auto &handles, const trifid::ModelOptions &options) {
+        return trifid::compare_models(devices, handles, options, scene.sights, variables);
+    });
+}
+
+trifid::Fit Job::fit(const trifid::Device &device, const trifid::FitOptions &wanted) const
+{
+    return with_model(*this, [&](const auto &handles, const trifid::ModelOptions &options) {
+        trifid::Model model(handles, options, device);
+        print_warnings(model.warnings());
+        return model.fit(scene.sights[0], wanted);
+    });
+}
+
+void SpectrumArguments::declare(Command &command, bool for_fit)
+{
+    lines_.declare(command);
+    instrument_.declare(command, for_fit);
+    gas_.declare(command);
+    if (!for_fit)
+        command.list({"--gradient", "NAME,...",
+                      "Add derivatives along T, p, x, x_GAS, L, Tvib or Trot, of all layers or @N or @each"},
+                     gradients_);
+    command.repeated({"--partition", "[[MOL:]ISO=]FILE", "A table of T and Q, in place of an isotopologue's TIPS-2025"},
+                     partitions_);
 }
 
 std::vector<std::string> SpectrumArguments::inputs() const
 {
     std::vector<std::string> paths = lines_.inputs();
     for (const std::string &word : partitions_) paths.push_back(partition_file(word).path);
+    std::ranges::copy(instrument_.inputs(), std::back_inserter(paths));
+    std::ranges::copy(gas_.inputs(), std::back_inserter(paths));
+    std::erase(paths, "");
     return paths;
 }
 
-void SpectrumArguments::rehearse(const trifid::Device &device) const
+Job SpectrumArguments::finish(Job job, const trifid::Device &device) const
 {
-    const trifid::Lines none{trifid::LineArrays()};
-    const trifid::SpectrumOptions whole = options();
-    const trifid::SpectrumPlan plan(none, whole, trifid::Device("cpu"));
-    const trifid::Spectrum one_point(
-        none, trifid::SpectrumOptions(whole.wavenumber_max_cm1, whole.wavenumber_max_cm1, 1), conditions(), device);
-}
-
-trifid::Lines SpectrumArguments::load() const
-{
-    trifid::Lines lines = lines_.load();
+    if (gas_.has_length() && job.instrument.options.quantity < TRIFID_QUANTITY_OPTICAL_DEPTH)
+        throw Misuse(
+            "--path-length does not change this quantity; add --quantity transmittance or another, or leave it out");
+    job.instrument.options.memory_limit_bytes = lines_.memory_limit_bytes();
+    rehearse(job, device);
+    job.lists = lines_.load_for(job.scene.gases, !job.scene.is_in_equilibrium(), !job.is_plain && partitions_.empty());
     for (const std::string &word : partitions_) {
         const PartitionFile file = partition_file(word);
-        print_warnings(lines.load_partition(file.molecule, file.isotopologue, file.path));
+        print_warnings(job.lists[0].load_partition(file.molecule, file.isotopologue, file.path));
     }
-    return lines;
+    for (const std::string &word : gradients_)
+        std::ranges::copy(variables_named(word, "--gradient", job.scene, job.lists), std::back_inserter(job.variables));
+    return job;
+}
+
+Job SpectrumArguments::load(const trifid::Device &device) const
+{
+    return finish(
+        {instrument_.instrument(), gas_.scene(), instrument_.is_plain() && gas_.is_plain() && gradients_.empty()},
+        device);
+}
+
+Job SpectrumArguments::load(const trifid::Device &device, Curve data, const std::string &path) const
+{
+    Job job = {instrument_.instrument_at(std::move(data), path), gas_.scene(), false};
+    if (job.scene.sights.size() > 1) throw Misuse("a fit starts from one set of conditions; give one value for each");
+    return finish(std::move(job), device);
+}
+
+void claim_output(const std::string &path, const char *format, std::vector<std::string> &taken)
+{
+    check_unclaimed(path, taken);
+    trifid::call(trifid_spectrum_check_output, path.c_str(), format);
+    taken.push_back(path);
+}
+
+void claim_plot(const std::string &path, std::vector<std::string> &taken)
+{
+    if (!lower_case(path).ends_with(".svg")) throw Misuse("--plot writes SVG; end " + path + " in .svg");
+    claim_output(path, "svg", taken);
 }
 
 } // namespace cli

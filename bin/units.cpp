@@ -1,4 +1,4 @@
-// Reads numbers from the command line, with or without a unit. A bare number is in cm-1, K or atm.
+// Reads numbers from the command line, with or without a unit. A bare number is in cm-1, K, atm or cm.
 #include "bin/units.hpp"
 
 #include <algorithm>
@@ -100,6 +100,17 @@ double atmospheres(const std::string &word, const char *option)
 double fraction(const std::string &word, const char *option)
 {
     return read(word, option, {{"%", 1e-2}, {"ppm", 1e-6}, {"ppb", 1e-9}}).value;
+}
+
+double centimetres(const std::string &word, const char *option)
+{
+    return read(word, option, {{"um", 1e-4}, {"mm", 0.1}, {"cm", 1}, {"m", 100}, {"km", 1e5}}).value;
+}
+
+std::optional<double> nanometres(const std::string &word, const char *option)
+{
+    if (!word.ends_with("nm") && !word.ends_with("um")) return std::nullopt;
+    return read(word, option, {{"nm", 1}, {"um", 1e3}}).value;
 }
 
 double wavenumber_step(const std::string &word, const char *option)

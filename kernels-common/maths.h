@@ -32,7 +32,8 @@ TF_FUNCTION vreal tf_exp_series(vreal x)
 /* 2^x, for x in the range of normal exponents. The float polynomial is a minimax fit, good to 1e-7. */
 TF_FUNCTION vreal tf_normal_exp2(vreal x)
 {
-    const real fit[5] = {TF_R(0.693146978), TF_R(0.240222421), TF_R(0.0555073374), TF_R(0.00967151261), TF_R(0.00132647272)};
+    const real fit[5] = {TF_R(0.693146978), TF_R(0.240222421), TF_R(0.0555073374), TF_R(0.00967151261),
+                         TF_R(0.00132647272)};
     const vreal whole = tf_round(x), rest = x - whole;
     vreal slope = tf_splat(fit[4]);
     TF_UNROLL

@@ -118,7 +118,10 @@ public:
         static_cast<Fft &>(plan).run(address_of(data), direction);
     }
 
-    std::unique_ptr<Queue> sibling() override { return std::make_unique<HostQueue>(); }
+    std::unique_ptr<Queue> sibling() override
+    {
+        return std::make_unique<HostQueue>();
+    }
 
 private:
     InstructionSet isa_ = choose_instruction_set();

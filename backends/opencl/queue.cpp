@@ -169,6 +169,7 @@ private:
 
 trifid::Backend trifid::opencl_backend()
 {
-    return {"opencl", opencl::survey,
-            [](int index) -> std::unique_ptr<Queue> { return std::make_unique<opencl::CommandQueue>(opencl::context_of(index)); }};
+    return {"opencl", opencl::survey, [](int index) -> std::unique_ptr<Queue> {
+                return std::make_unique<opencl::CommandQueue>(opencl::context_of(index));
+            }};
 }

@@ -13,9 +13,8 @@ TF_KERNEL(direct_sum, TF_IN(float) position, TF_IN(real) state, line_layout layo
         point_patch patch;
         load_patch(&patch, grid_high, grid_low, span, item * ITEM_POINTS);
         for (tf_index first = 0; first < layout.lines; first += LINES_PER_SUM)
-            add_lines(&patch, position, state, layout, first, TF_MIN(first + LINES_PER_SUM, layout.lines),
-                      rule.cell_width);
-        store_patch(&patch, values, span, item * ITEM_POINTS);
+            add_lines(&patch, position, state, layout, first, TF_MIN(first + LINES_PER_SUM, layout.lines), rule);
+        store_patch(&patch, values, layout, span, item * ITEM_POINTS);
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef TF_SPECTRUM_LINE_STATE_H
 #define TF_SPECTRUM_LINE_STATE_H
 
+#include "spectrum/line_physics.h"
 #include "spectrum/lines.h"
 #include "spectrum/voigt.h"
 
@@ -12,7 +13,8 @@ TF_FUNCTION vreal load_split(TF_IN(float) high, TF_IN(float) low, tf_index at)
 }
 
 /* Summarises a block, and finishes its strengths: out of logarithms, and less stimulated emission. */
-TF_FUNCTION block_summary summarise_block(TF_IN(float) position, TF_INOUT(real) state, gas_state gas,
+TF_FUNCTION block_summary summarise_block(TF_IN(float) position, TF_IN(float) position_low, TF_IN(float) more,
+                                          TF_IN(real) departures, TF_INOUT(real) state, gas_state gas,
                                           line_layout layout, tf_index first, tf_index end)
 {
     vreal log_strength = tf_splat(-TF_HUGE), lorentz_max = log_strength, offset_max = log_strength;
@@ -21,8 +23,8 @@ TF_FUNCTION block_summary summarise_block(TF_IN(float) position, TF_INOUT(real) 
         const vreal exponent = TF_LOAD(state, LINE_AT(layout, STRENGTH_PLANE, at));
         const vreal lorentz = TF_LOAD(state, LINE_AT(layout, LORENTZ_PLANE, at));
         const vreal offset = TF_LOAD(state, LINE_AT(layout, OFFSET_PLANE, at));
-        const vreal net_absorption = tf_one_minus_exp(gas.boltzmann * TF_LOAD(position, at));
-        const vreal strength = tf_quick_exp2(exponent) * net_absorption;
+        const level_balance balance = balance_of(load_split(position, position_low, at), more, departures, gas, at);
+        const vreal strength = net_strength(d_fixed(exponent), balance).value;
         TF_STORE(state, LINE_AT(layout, STRENGTH_PLANE, at), strength);
         strongest = TF_MAX(strongest, strength);
         log_strength = TF_MAX(log_strength, exponent);
@@ -36,32 +38,37 @@ TF_FUNCTION block_summary summarise_block(TF_IN(float) position, TF_INOUT(real) 
     return summary;
 }
 
-/* A block's node. Its radius holds every line's centre, Lorentz width and 0.4 of its core, so that at the smallest
- * opening, 2.5 radii, every line is in its wing. */
-TF_FUNCTION tree_node leaf_of_block(TF_IN(float) position, TF_INOUT(real) state, line_layout layout, tf_index first,
-                                    tf_index end)
+/* A block's radius holds every line's centre, Lorentz width and 0.4 of its core, so that at the smallest opening, 2.5
+ * radii, every line is in its wing. */
+TF_FUNCTION real radius_of_block(TF_IN(float) position, TF_INOUT(real) state, line_layout layout, tf_index first,
+                                 tf_index end, real centre)
 {
-    tree_node leaf;
-    leaf.centre = ((real)position[first] + (real)position[end - 1]) / 2;
     vreal radius = tf_splat(0);
     for (tf_index at = first; at < end; at += TF_LANES) {
-        const vreal x = (TF_LOAD(position, at) - leaf.centre) + TF_LOAD(state, LINE_AT(layout, OFFSET_PLANE, at));
+        const vreal x = (TF_LOAD(position, at) - centre) + TF_LOAD(state, LINE_AT(layout, OFFSET_PLANE, at));
         const vreal gamma = TF_LOAD(state, LINE_AT(layout, LORENTZ_PLANE, at));
         const vreal sigma = TF_LOAD(state, LINE_AT(layout, GAUSS_PLANE, at));
         const vreal reach = TF_ABS(x) + gamma + TF_R(0.4) * VOIGT_CORE_RADIUS(sigma, gamma);
         radius = TF_MAX(radius, reach);
     }
-    leaf.radius = tf_lanes_max(radius);
+    return tf_lanes_max(radius);
+}
 
+TF_FUNCTION tree_node leaf_of_block(bool sloped, TF_IN(float) position, TF_INOUT(real) state, line_layout layout,
+                                    tf_index first, tf_index end)
+{
+    tree_node leaf;
+    leaf.centre = ((real)position[first] + (real)position[end - 1]) / 2;
+    leaf.radius = radius_of_block(position, state, layout, first, end, leaf.centre);
     const real scale = 1 / leaf.radius;
     vreal sums[2 * (TREE_ORDER + 1)], imaginary[TREE_ORDER];
     TF_UNROLL
     for (int n = 0; n <= TREE_ORDER; n++) sums[2 * n] = sums[2 * n + 1] = tf_splat(0);
     for (tf_index at = first; at < end; at += TF_LANES) {
-        const vreal x = (TF_LOAD(position, at) - leaf.centre) + TF_LOAD(state, LINE_AT(layout, OFFSET_PLANE, at));
-        const vreal sigma = TF_LOAD(state, LINE_AT(layout, GAUSS_PLANE, at)) * scale;
-        add_moments(sums, TREE_ORDER + 1, TF_LOAD(state, LINE_AT(layout, STRENGTH_PLANE, at)), x * scale,
-                    TF_LOAD(state, LINE_AT(layout, LORENTZ_PLANE, at)) * scale, sigma * sigma);
+        const dual x = d_plus(LOAD_LINES(state, layout, OFFSET_PLANE, at, sloped), TF_LOAD(position, at) - leaf.centre);
+        add_dual_moments(sums, TREE_ORDER + 1, sloped, LOAD_LINES(state, layout, STRENGTH_PLANE, at, sloped),
+                         d_times(x, scale), d_times(LOAD_LINES(state, layout, LORENTZ_PLANE, at, sloped), scale),
+                         d_square(d_times(LOAD_LINES(state, layout, GAUSS_PLANE, at, sloped), scale)));
     }
     TF_UNROLL
     for (int n = 0; n < TREE_ORDER; n++) {
@@ -72,39 +79,57 @@ TF_FUNCTION tree_node leaf_of_block(TF_IN(float) position, TF_INOUT(real) state,
     return leaf;
 }
 
-/* log_intensity is log2 of S with the Boltzmann and stimulated-emission factors at 296 K divided out. Per species,
- * log_scale is log2 of Q(296) / Q(T) times a common scale that keeps strengths in range, and doppler is sigma / nu. */
+/* Of the values, a strength is left as its logarithm. */
+TF_FUNCTION void store_lines(bool sloped, const line_record *line, level_balance balance, TF_IN(float) more,
+                             TF_IN(real) table, gas_state gas, line_layout layout, tf_index at, TF_INOUT(real) state)
+{
+    const line_shape shape = shape_of(line, balance, more, table, gas, at);
+    const int first = sloped ? (int)STATE_PLANES : 0;
+    TF_STORE(state, LINE_AT(layout, first + STRENGTH_PLANE, at),
+             sloped ? net_strength(shape.log_strength, balance).slope : shape.log_strength.value);
+    TF_STORE(state, LINE_AT(layout, first + OFFSET_PLANE, at), d_part(shape.offset, sloped));
+    TF_STORE(state, LINE_AT(layout, first + LORENTZ_PLANE, at), d_part(shape.lorentz, sloped));
+    TF_STORE(state, LINE_AT(layout, first + GAUSS_PLANE, at), d_part(shape.gauss, sloped));
+}
+
+/* A run for slopes follows one for the values, and replaces only its tree. */
 TF_KERNEL(line_state, TF_IN(float) position, TF_IN(float) position_low, TF_IN(float) log_intensity,
           TF_IN(float) log_intensity_low, TF_IN(float) lower_state_energy, TF_IN(float) lower_state_energy_low,
           TF_IN(float) air_shift, TF_IN(float) air_shift_low, TF_IN(float) air_hwhm, TF_IN(float) self_hwhm,
-          TF_IN(float) air_exponent, TF_IN(float) self_exponent, TF_IN(unsigned char) species, TF_IN(real) log_scale,
-          TF_IN(real) doppler, gas_state gas, line_layout layout, TF_INOUT(real) state, TF_OUT(block_summary) summaries,
-          TF_OUT(tree_node) nodes)
+          TF_IN(float) air_exponent, TF_IN(float) self_exponent, TF_IN(unsigned char) species, TF_IN(float) more,
+          TF_IN(real) table, TF_IN(real) departures, gas_state gas, line_layout layout, TF_INOUT(real) state,
+          TF_OUT(block_summary) summaries, TF_OUT(tree_node) nodes)
 {
     const tf_index start = TF_GROUP(0) * LINES_PER_GROUP;
     const int count = (int)TF_MIN(layout.lines - start, (tf_index)LINES_PER_GROUP);
     TF_ITEMS(item, count / TF_LANES) {
         const tf_index at = start + (tf_index)item * TF_LANES;
-        const vint kind = TF_LOAD_INT(species, at);
-        const vreal wavenumber = TF_LOAD(position, at) + TF_LOAD(position_low, at);
-        const vreal population = load_split(log_intensity, log_intensity_low, at) + TF_GATHER(log_scale, 0, kind) -
-                                 gas.boltzmann * TF_LOG2_E * load_split(lower_state_energy, lower_state_energy_low, at);
-        const vreal lorentz =
-            gas.air_pressure * TF_LOAD(air_hwhm, at) * tf_quick_exp2(gas.log_temperature * TF_LOAD(air_exponent, at)) +
-            gas.self_pressure * TF_LOAD(self_hwhm, at) *
-                tf_quick_exp2(gas.log_temperature * TF_LOAD(self_exponent, at));
-        TF_STORE(state, LINE_AT(layout, STRENGTH_PLANE, at), population);
-        TF_STORE(state, LINE_AT(layout, OFFSET_PLANE, at),
-                 TF_LOAD(position_low, at) + gas.pressure * load_split(air_shift, air_shift_low, at));
-        TF_STORE(state, LINE_AT(layout, LORENTZ_PLANE, at), lorentz);
-        TF_STORE(state, LINE_AT(layout, GAUSS_PLANE, at), wavenumber * TF_GATHER(doppler, 0, kind));
+        const line_record line = {TF_LOAD(position, at) + TF_LOAD(position_low, at),
+                                  TF_LOAD(position_low, at),
+                                  load_split(log_intensity, log_intensity_low, at),
+                                  load_split(lower_state_energy, lower_state_energy_low, at),
+                                  load_split(air_shift, air_shift_low, at),
+                                  TF_LOAD(air_hwhm, at),
+                                  TF_LOAD(self_hwhm, at),
+                                  TF_LOAD(air_exponent, at),
+                                  TF_LOAD(self_exponent, at),
+                                  TF_LOAD_INT(species, at)};
+        const level_balance balance = balance_of(load_split(position, position_low, at), more, departures, gas, at);
+        if (layout.sloped)
+            store_lines(true, &line, balance, more, table, gas, layout, at, state);
+        else
+            store_lines(false, &line, balance, more, table, gas, layout, at, state);
     }
     TF_BARRIER;
     TF_ITEMS(item, count >> layout.block_bits) {
         const tf_index block = (start >> layout.block_bits) + item;
         const tf_index first = block << layout.block_bits, end = (block + 1) << layout.block_bits;
-        summaries[block] = summarise_block(position, state, gas, layout, first, end);
-        nodes[layout.leaves + block] = leaf_of_block(position, state, layout, first, end);
+        if (layout.sloped) {
+            nodes[layout.leaves + block] = leaf_of_block(true, position, state, layout, first, end);
+            continue;
+        }
+        summaries[block] = summarise_block(position, position_low, more, departures, state, gas, layout, first, end);
+        nodes[layout.leaves + block] = leaf_of_block(false, position, state, layout, first, end);
     }
 }
 

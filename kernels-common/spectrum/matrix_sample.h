@@ -34,7 +34,7 @@ TF_FUNCTION vreal chebyshev_value(TF_IN(real) series, tf_index start, vreal x)
 
 /* One group a span of the grid. A tile has two samples a cell. */
 TF_KERNEL(matrix_sample, TF_IN(real) samples, TF_IN(real) series, TF_IN(matrix_tile) tiles, TF_IN(real) grid_high,
-          TF_IN(real) grid_low, TF_IN(index_span) spans, TF_IN(tf_index) tile_of_span, TF_OUT(real) values)
+          TF_IN(real) grid_low, TF_IN(index_span) spans, TF_IN(tf_index) tile_of_span, real least, TF_OUT(real) values)
 {
     const index_span span = spans[TF_GROUP(0)];
     const tf_index number = tile_of_span[TF_GROUP(0)];
@@ -50,7 +50,7 @@ TF_KERNEL(matrix_sample, TF_IN(real) samples, TF_IN(real) series, TF_IN(matrix_t
         const vreal value =
             spline_value(samples, number * 2 * TILE_CELLS, tf_to_int(index), fraction) +
             chebyshev_value(series, number * WING_NODES, ((along - tile.middle) + low) * per_half_width);
-        TF_STORE_FIRST(values, at, value < 0 ? tf_splat(0) : value, left);
+        TF_STORE_FIRST(values, at, value < least ? tf_splat(least) : value, left);
     }
 }
 

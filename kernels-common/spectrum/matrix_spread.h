@@ -32,7 +32,7 @@ TF_FUNCTION tf_index walk_to_line(TF_IN(float) position, tf_index first, tf_inde
 }
 
 /* Adds to `moments` those of lines [first, end) that belong to a cell and a class. Lengths are in cells. */
-TF_FUNCTION void spread_lines(real *moments, TF_IN(float) position, TF_IN(real) state, line_layout layout,
+TF_FUNCTION void spread_lines(real *moments, bool sloped, TF_IN(float) position, TF_IN(real) state, line_layout layout,
                               tf_index first, tf_index end, matrix_tile tile, width_class widths, int cell)
 {
     const real scale = 1 / tile.cell;
@@ -42,18 +42,21 @@ TF_FUNCTION void spread_lines(real *moments, TF_IN(float) position, TF_IN(real) 
     TF_UNROLL
     for (int k = 0; k < 2 * MATRIX_ORDER; k++) sums[k] = tf_splat(0);
     for (tf_index at = first; at < end; at += TF_LANES) {
-        const vreal high = TF_LOAD(position, at), offset = TF_LOAD(state, LINE_AT(layout, OFFSET_PLANE, at));
-        const vreal gamma = TF_LOAD(state, LINE_AT(layout, LORENTZ_PLANE, at));
-        const vreal sigma = TF_LOAD(state, LINE_AT(layout, GAUSS_PLANE, at));
+        const vreal high = TF_LOAD(position, at);
+        const dual offset = LOAD_LINES(state, layout, OFFSET_PLANE, at, sloped);
+        const dual gamma = LOAD_LINES(state, layout, LORENTZ_PLANE, at, sloped);
+        const dual sigma = LOAD_LINES(state, layout, GAUSS_PLANE, at, sloped);
         /* `place` does not depend on the cell, so exactly one cell claims each line whatever the rounding. */
-        const vreal place = ((high - origin) + offset) * scale;
-        vreal strength = TF_LOAD(state, LINE_AT(layout, STRENGTH_PLANE, at));
-        strength = tf_lane() < (real)(int)(end - at) ? strength : tf_splat(0);
-        strength = ((place >= (real)cell - TF_R(0.5)) & (place < (real)cell + TF_R(0.5))) ? strength : tf_splat(0);
-        strength = ((gamma >= widths.lorentz_from) & (gamma < widths.lorentz_to)) ? strength : tf_splat(0);
-        strength = ((sigma >= widths.gauss_from) & (sigma < widths.gauss_to)) ? strength : tf_splat(0);
-        add_moments(sums, MATRIX_ORDER, strength, ((high - centre) + (offset - centre_low)) * scale,
-                    (widths.lorentz - gamma) * scale, (sigma * sigma - widths.variance) * (scale * scale));
+        const vreal place = ((high - origin) + offset.value) * scale;
+        vreal share = tf_lane() < (real)(int)(end - at) ? tf_splat(1) : tf_splat(0);
+        share = ((place >= (real)cell - TF_R(0.5)) & (place < (real)cell + TF_R(0.5))) ? share : tf_splat(0);
+        share = ((gamma.value >= widths.lorentz_from) & (gamma.value < widths.lorentz_to)) ? share : tf_splat(0);
+        share = ((sigma.value >= widths.gauss_from) & (sigma.value < widths.gauss_to)) ? share : tf_splat(0);
+        add_dual_moments(sums, MATRIX_ORDER, sloped,
+                         d_times(LOAD_LINES(state, layout, STRENGTH_PLANE, at, sloped), share),
+                         d_times(d_plus(d_plus(offset, -centre_low), high - centre), scale),
+                         d_times(d_plus(gamma, -widths.lorentz), -scale),
+                         d_times(d_plus(d_square(sigma), -widths.variance), scale * scale));
     }
     TF_SUM_EACH(sums, moments, 2 * MATRIX_ORDER);
 }
@@ -81,9 +84,13 @@ TF_KERNEL(matrix_spread, TF_IN(float) position, TF_IN(real) state, line_layout l
                 end = walk_to_line(position, end, tile.end_line, tile.origin, along + after);
                 TF_UNROLL
                 for (int n = 0; n < 2 * MATRIX_ORDER; n++) moments[k][n] = 0;
-                for (tf_index at = first; at < end; at += batch)
-                    spread_lines(moments[k], position, state, layout, at, TF_MIN(at + batch, end), tile, widths,
-                                 stage + k);
+                for (tf_index at = first; at < end; at += batch) {
+                    const tf_index stop = TF_MIN(at + batch, end);
+                    if (layout.sloped)
+                        spread_lines(moments[k], true, position, state, layout, at, stop, tile, widths, stage + k);
+                    else
+                        spread_lines(moments[k], false, position, state, layout, at, stop, tile, widths, stage + k);
+                }
             }
             TF_UNROLL
             for (int n = 0; n < MATRIX_ORDER; n++) {

@@ -44,13 +44,14 @@ TF_FUNCTION void load_patch(point_patch *patch, TF_IN(real) grid_high, TF_IN(rea
     clear_patch(patch);
 }
 
-TF_FUNCTION void store_patch(const point_patch *patch, TF_OUT(real) values, index_span span, int at)
+TF_FUNCTION void store_patch(const point_patch *patch, TF_OUT(real) values, line_layout layout, index_span span, int at)
 {
+    const vreal least = tf_splat(layout.sloped ? -TF_INFINITY : 0);
     TF_UNROLL
     for (int v = 0; v < ITEM_VECTORS; v++) {
         const tf_index point = at + (tf_index)v * TF_LANES;
         const vreal value = patch->sum[v] + patch->lost[v];
-        TF_STORE_FIRST(values, span.first + point, value < 0 ? tf_splat(0) : value, span.count - point);
+        TF_STORE_FIRST(values, span.first + point, value < least ? least : value, span.count - point);
     }
 }
 
@@ -62,10 +63,31 @@ TF_FUNCTION real gap_to_patch(const point_patch *patch, real high, real low)
     return TF_MAX(before, after);
 }
 
-/* Adds the profiles of at most LINES_PER_SUM lines. */
-TF_FUNCTION void add_lines(point_patch *patch, TF_IN(float) position, TF_IN(real) state, line_layout layout,
-                           tf_index first, tf_index end, real cell_width)
+/* Lines whose gap to the patch is at most this are cut nowhere in it. */
+TF_FUNCTION real uncut_gap(const point_patch *patch, sum_rule rule)
 {
+    const real length = (patch->last_high - patch->first_high) + (patch->last_low - patch->first_low);
+    return rule.cut - length - rule.cell_width;
+}
+
+#define LINE_WITH_SLOPE(state, layout, plane, line) \
+    d_of(tf_splat((state)[LINE_AT(layout, plane, line)]), \
+         tf_splat((state)[LINE_AT(layout, (int)STATE_PLANES + (plane), line)]))
+
+/* The slope of one line's share of the spectrum, x from its centre. */
+TF_FUNCTION vreal line_slope(TF_IN(real) state, line_layout layout, tf_index line, vreal x)
+{
+    const dual profile =
+        voigt(d_of(x, -LINE_WITH_SLOPE(state, layout, OFFSET_PLANE, line).slope),
+              LINE_WITH_SLOPE(state, layout, GAUSS_PLANE, line), LINE_WITH_SLOPE(state, layout, LORENTZ_PLANE, line));
+    return d_mul(LINE_WITH_SLOPE(state, layout, STRENGTH_PLANE, line), profile).slope;
+}
+
+/* Adds the profiles of at most LINES_PER_SUM lines. Slopes are only of point samples. */
+TF_FUNCTION void add_lines(point_patch *patch, TF_IN(float) position, TF_IN(real) state, line_layout layout,
+                           tf_index first, tf_index end, sum_rule rule)
+{
+    const real plain_gap = layout.sloped || rule.cell_width > 0 ? -TF_HUGE : uncut_gap(patch, rule);
     vreal sum[ITEM_VECTORS];
     TF_UNROLL
     for (int v = 0; v < ITEM_VECTORS; v++) sum[v] = tf_splat(0);
@@ -75,21 +97,31 @@ TF_FUNCTION void add_lines(point_patch *patch, TF_IN(float) position, TF_IN(real
         const real centre = position[line], offset = state[LINE_AT(layout, OFFSET_PLANE, line)];
         const real gamma = state[LINE_AT(layout, LORENTZ_PLANE, line)],
                    sigma = state[LINE_AT(layout, GAUSS_PLANE, line)];
-        const real core = VOIGT_CORE_RADIUS(sigma, gamma);
-        if (cell_width == 0 && (gamma >= core || gap_to_patch(patch, centre, offset) >= core)) {
+        const real core = VOIGT_CORE_RADIUS(sigma, gamma), gap = gap_to_patch(patch, centre, offset);
+        if (gap < plain_gap && (gamma >= core || gap >= core)) {
             TF_UNROLL
-            for (int v = 0; v < ITEM_VECTORS; v++)
-                sum[v] += strength * voigt_wing((patch->high[v] - centre) + (patch->low[v] - offset), sigma, gamma);
+            for (int v = 0; v < ITEM_VECTORS; v++) {
+                const vreal x = (patch->high[v] - centre) + (patch->low[v] - offset);
+                sum[v] += strength * voigt_wing(d_fixed(x), d_fixed(sigma), d_fixed(gamma)).value;
+            }
             continue;
         }
-        vreal profile[ITEM_VECTORS];
+        if (gap - rule.cell_width / 2 > rule.cut) continue;
+        vreal part[ITEM_VECTORS];
         TF_UNROLL
-        for (int v = 0; v < ITEM_VECTORS; v++) profile[v] = (patch->high[v] - centre) + (patch->low[v] - offset);
-        for (int v = 0; v < ITEM_VECTORS; v++)
-            profile[v] =
-                cell_width > 0 ? voigt_mean(profile[v], cell_width, sigma, gamma) : voigt(profile[v], sigma, gamma);
+        for (int v = 0; v < ITEM_VECTORS; v++) part[v] = (patch->high[v] - centre) + (patch->low[v] - offset);
+        for (int v = 0; v < ITEM_VECTORS; v++) {
+            const vreal x = part[v];
+            if (rule.cell_width > 0) {
+                part[v] = strength * voigt_mean(x, rule.cell_width, rule.cut, sigma, gamma);
+                continue;
+            }
+            const vreal uncut = layout.sloped ? line_slope(state, layout, line, x)
+                                              : strength * voigt(d_fixed(x), d_fixed(sigma), d_fixed(gamma)).value;
+            part[v] = tf_abs(x) <= rule.cut ? uncut : tf_splat(0);
+        }
         TF_UNROLL
-        for (int v = 0; v < ITEM_VECTORS; v++) sum[v] += strength * profile[v];
+        for (int v = 0; v < ITEM_VECTORS; v++) sum[v] += part[v];
     }
     TF_UNROLL
     for (int v = 0; v < ITEM_VECTORS; v++) {
@@ -123,32 +155,38 @@ TF_FUNCTION vreal node_wing_mean(TF_IN(tree_node) nodes, tf_index node, vreal x,
     return difference * w * inverse * (1 / TF_PI);
 }
 
-/* Adds lines [first, end), each stretch of them through the largest node that is far enough from the patch. */
+/* Adds lines [first, end), each stretch of them through the largest node that is far enough from the patch, and
+ * that the cut takes whole or leaves whole. */
 TF_FUNCTION void add_tree(point_patch *patch, TF_IN(float) position, TF_IN(real) state, TF_IN(tree_node) nodes,
                           line_layout layout, tf_index first, tf_index end, sum_rule rule)
 {
     const tf_index block = (tf_index)1 << layout.block_bits;
     const tf_index limit = end == layout.lines ? layout.leaves * block : end; /* the last nodes may overhang */
+    const real uncut = uncut_gap(patch, rule);
     for (tf_index at = first; at < end;) {
+        bool is_cut = false;
         tf_index node = layout.leaves + (at >> layout.block_bits), size = (at & (block - 1)) == 0 ? block : 0;
         for (; (node & 1) == 0; node >>= 1) size <<= 1;
         for (; size >= block; size >>= 1, node <<= 1) {
             const real gap = gap_to_patch(patch, nodes[node].centre, 0) - rule.cell_width / 2;
-            if (at + size <= limit && gap >= rule.opening * nodes[node].radius) break;
+            const real radius = nodes[node].radius;
+            is_cut = gap - radius > rule.cut;
+            if (at + size <= limit && (is_cut || (gap >= rule.opening * radius && gap + radius < uncut))) break;
         }
         if (size < block) {
             const tf_index stop = TF_MIN((at | (block - 1)) + 1, end);
-            add_lines(patch, position, state, layout, at, stop, rule.cell_width);
+            add_lines(patch, position, state, layout, at, stop, rule);
             at = stop;
             continue;
         }
+        at += size;
+        if (is_cut) continue;
         TF_UNROLL
         for (int v = 0; v < ITEM_VECTORS; v++) {
             const vreal x = (patch->high[v] - nodes[node].centre) + patch->low[v];
             patch->sum[v] +=
                 rule.cell_width > 0 ? node_wing_mean(nodes, node, x, rule.cell_width) : node_wing(nodes, node, x);
         }
-        at += size;
     }
 }
 

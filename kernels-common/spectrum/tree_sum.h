@@ -13,7 +13,7 @@ TF_KERNEL(tree_sum, TF_IN(float) position, TF_IN(real) state, TF_IN(tree_node) n
         point_patch patch;
         load_patch(&patch, grid_high, grid_low, span, item * ITEM_POINTS);
         add_tree(&patch, position, state, nodes, layout, 0, layout.lines, rule);
-        store_patch(&patch, values, span, item * ITEM_POINTS);
+        store_patch(&patch, values, layout, span, item * ITEM_POINTS);
     }
 }
 

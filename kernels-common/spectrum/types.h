@@ -11,7 +11,7 @@ enum {
     CELLS_PER_GROUP = 256,            /* matrix_spread's share of a tile */
     SPLINE_ORDER = TF_PICK(8, 12),    /* samples that one grid point is interpolated from */
     WING_NODES = TF_PICK(32, 64),     /* Chebyshev nodes of a tile's wing correction */
-    STATE_PLANES = 4,                 /* strength, offset, Lorentz width, Gaussian width */
+    STATE_PLANES = 4,                 /* strength, offset, Lorentz width, Gaussian width; their slopes follow */
     MOMENT_PLANES = 2 * MATRIX_ORDER, /* of a lattice's class: each moment's real part, then its imaginary part */
     LEAF_CELLS = 16,                  /* cells in a leaf of a lattice's tree */
     GATHER_SLOTS = 64,                /* lattice_gather's cells in a group, times its strands to a cell */
@@ -22,21 +22,38 @@ enum {
     BASIS_CELLS = 1024          /* a group's share of a plane, in the kernels of a prepared list */
 };
 
+/* Where line_state's table has each species's log_scale, its slope and its sigma / nu, and each partner's pressure with
+ * its slope. */
+enum { SCALE_ROW = 0, SCALE_SLOPE_ROW = 256, DOPPLER_ROW = 512, PARTNER_ROW = 768 };
+
+/* Out of equilibrium, the lines that absorb, those that amplify, and the emission of all are summed apart. */
+enum { IN_EQUILIBRIUM, ABSORPTION, AMPLIFICATION, EMISSION };
+
+typedef struct {
+    real value, slope;
+} sloped_real;
+TF_LAYOUT(sloped_real, 0, 2, 0);
+
 /* How the sorted lines are cut into blocks, the leaves of a binary tree stored as a heap with its root at 1. */
 typedef struct {
     tf_index lines;  /* a whole number of blocks; the last is filled with lines of no strength */
     tf_index leaves; /* the number of blocks, rounded up to a power of two */
     tf_index stride; /* between the planes of the line state */
     tf_index block_bits;
+    tf_index sloped; /* whether the tree and the sums are of the slopes, in place of the values */
 } line_layout;
-TF_LAYOUT(line_layout, 4, 0, 0);
+TF_LAYOUT(line_layout, 5, 0, 0);
 
 typedef struct {
-    real boltzmann;                             /* c2 / T */
-    real log_temperature;                       /* log2(296 K / T) */
-    real pressure, air_pressure, self_pressure; /* atm */
+    tf_index more_stride; /* between a list's further columns */
+    tf_index partners, levels, process;
+    sloped_real boltzmann;                                   /* c2 / T, of the rotational temperature */
+    sloped_real log_temperature;                             /* log2(296 K / T) */
+    sloped_real air_pressure, self_pressure, shift_pressure; /* atm; the last is all but the partners' */
+    sloped_real speed;                                       /* the molecules', over what the table has */
+    sloped_real drift;                                       /* added to every centre */
 } gas_state;
-TF_LAYOUT(gas_state, 0, 5, 0);
+TF_LAYOUT(gas_state, 4, 14, 0);
 
 /* What the planner needs to know about a block of lines. */
 typedef struct {
@@ -57,8 +74,9 @@ TF_LAYOUT(tree_node, 0, 2 + TREE_ORDER, 0);
 typedef struct {
     real opening;    /* a node stands for its lines beyond this many radii */
     real cell_width; /* over which a value is averaged; zero for a point sample */
+    real cut;        /* a profile is zero farther than this from its centre */
 } sum_rule;
-TF_LAYOUT(sum_rule, 0, 2, 0);
+TF_LAYOUT(sum_rule, 0, 3, 0);
 
 /* A stretch of the spectrum computed by one inverse FFT. Cell k is centred on origin + k * cell. */
 typedef struct {

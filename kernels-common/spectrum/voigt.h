@@ -3,7 +3,7 @@
 #ifndef TF_SPECTRUM_VOIGT_H
 #define TF_SPECTRUM_VOIGT_H
 
-#include "maths.h"
+#include "spectrum/slopes.h"
 
 /* Outside |x + i gamma| = core radius, voigt_wing is the whole profile. At 10 sigma the Gaussian is down to 2e-22,
  * below any Lorentz wing with gamma > 1e-10 sigma; at 39 sigma it underflows. */
@@ -11,60 +11,63 @@
 
 /* The asymptotic series Im sum (2n-1)!! sigma^2n / (x - i gamma)^(2n+1) / pi, by Clenshaw's recurrence.
  * Relative error at the core radius: 1e-5 in float, 2e-9 in double. */
-TF_FUNCTION vreal voigt_wing(vreal x, real sigma, real gamma)
+TF_FUNCTION dual voigt_wing(dual x, dual sigma, dual gamma)
 {
     const real double_factorial[8] = {1, 1, 3, 15, 105, 945, 10395, 135135};
-    const vreal inverse = 1 / (x * x + gamma * gamma);
-    const vreal q = sigma * sigma * inverse;
-    const vreal c = q * (2 - 4 * gamma * gamma * inverse);
-    vreal next = tf_splat(double_factorial[TF_PICK(3, 7)]), after = tf_splat(0);
+    const dual inverse = d_inverse(d_add(d_square(x), d_square(gamma)));
+    const dual q = d_mul(d_square(sigma), inverse), less_q2 = d_negative(d_square(q));
+    const dual c = d_mul(q, d_plus(d_mul(d_times(d_square(gamma), -4), inverse), 2));
+    dual next = d_fixed(double_factorial[TF_PICK(3, 7)]), after = d_fixed(0);
     TF_UNROLL
     for (int n = TF_PICK(2, 6); n > 0; n--) {
-        const vreal term = double_factorial[n] + c * next - q * q * after;
+        const dual term = d_add_product(d_plus(d_mul(c, next), double_factorial[n]), less_q2, after);
         after = next;
         next = term;
     }
-    return gamma / TF_PI * inverse * (1 + (c + q) * next - q * q * after);
+    const dual series = d_add_product(d_plus(d_mul(d_add(c, q), next), 1), less_q2, after);
+    return d_mul(d_mul(d_times(gamma, 1 / TF_PI), inverse), series);
 }
 
 /* Re w(x + iy) for x, y >= 0, w the Faddeeva function: the trapezoidal rule for its integral, on nodes placed half
  * a step either side of x, plus the residue of the pole (Matta and Reichel's method). Every term of the sum is
  * positive and proportional to y, so the result stays accurate as y goes to zero.
  * Relative error: 2e-5 in float, 5e-9 in double. */
-TF_FUNCTION vreal faddeeva_real(vreal x, real y)
+TF_FUNCTION dual faddeeva_real(dual x, dual y)
 {
     const real h = TF_PICK(TF_R(0.85), TF_R(0.65));
     const real decay = TF_PICK(TF_R(0.485536895154079440), TF_R(0.655406254326840513)); /* exp(-h^2) */
-    const vreal distance = (tf_round(x * (1 / h) - TF_R(0.5)) + TF_R(0.5)) * h;
-    const vreal node = x - distance; /* the node nearest to zero */
-    const vreal up = tf_quick_exp(-2 * h * node), down = 1 / up;
-    vreal sum = 1 / (distance * distance + y * y), above = tf_splat(1), below = tf_splat(1);
+    const vreal distance = (tf_round(x.value * (1 / h) - TF_R(0.5)) + TF_R(0.5)) * h;
+    const dual node = d_plus(x, -distance); /* the node nearest to zero */
+    const dual up = d_exp(d_times(node, -2 * h)), down = d_inverse(up), y2 = d_square(y);
+    dual sum = d_inverse(d_plus(y2, distance * distance)), above = d_fixed(1), below = d_fixed(1);
     real ratio = decay;
     TF_UNROLL
     for (int j = 1; j <= TF_PICK(4, 7); j++) {
         const vreal to_above = distance - (real)j * h, to_below = distance + (real)j * h;
-        const vreal a = to_above * to_above + y * y, b = to_below * to_below + y * y;
-        above *= up * ratio;
-        below *= down * ratio;
+        const dual a = d_plus(y2, to_above * to_above), b = d_plus(y2, to_below * to_below);
+        above = d_mul(above, d_times(up, ratio));
+        below = d_mul(below, d_times(down, ratio));
         ratio *= decay * decay;
-        sum += (above * b + below * a) / (a * b);
+        sum = d_add(sum, d_div(d_add_product(d_mul(above, b), below, a), d_mul(a, b)));
     }
-    sum *= tf_quick_exp(-node * node) * (h * y / TF_PI);
-    if (y >= TF_PI / h) return sum;
-    const real damping = 2 * TF_PI / h * y;
-    const vreal cosine = tf_sinpi(x * (2 * y / TF_PI) + TF_R(0.5));
-    return sum + 2 * tf_quick_exp(y * y - damping - x * x) * cosine / (1 + tf_quick_exp(tf_splat(-damping)));
+    sum = d_mul(sum, d_mul(d_exp(d_negative(d_square(node))), d_times(y, h / TF_PI)));
+    if (tf_first(y.value) >= TF_PI / h) return sum;
+    const dual damping = d_times(y, -2 * TF_PI / h), cosine = d_cospi(d_mul(x, d_times(y, 2 / TF_PI)));
+    const dual residue = d_mul(d_exp(d_sub(d_add(y2, damping), d_square(x))), d_times(cosine, 2));
+    return d_add(sum, d_div(residue, d_plus(d_exp(damping), 1)));
 }
 
-TF_FUNCTION vreal voigt(vreal x, real sigma, real gamma)
+/* Every lane has the same widths. */
+TF_FUNCTION dual voigt(dual x, dual sigma, dual gamma)
 {
-    const real core = VOIGT_CORE_RADIUS(sigma, gamma);
-    const vmask inside = x * x + gamma * gamma < core * core;
-    const vreal wing = voigt_wing(inside ? tf_splat(core) : x, sigma, gamma);
+    const real core = VOIGT_CORE_RADIUS(tf_first(sigma.value), tf_first(gamma.value));
+    const vmask inside = x.value * x.value + gamma.value * gamma.value < core * core;
+    const dual wing = voigt_wing(d_pick(inside, d_fixed(core), x), sigma, gamma);
     if (!tf_any(inside)) return wing;
-    const real scale = TF_R(0.707106781186547524) / sigma;
-    const vreal centre = faddeeva_real(inside ? TF_ABS(x) * scale : tf_splat(0), gamma * scale);
-    return inside ? centre * (scale * TF_R(0.564189583547756287)) : wing; /* 1 / sqrt(pi) */
+    const dual scale = d_times(d_inverse(sigma), TF_R(0.707106781186547524));
+    const dual distance = d_pick(x.value < 0, d_negative(x), x);
+    const dual centre = faddeeva_real(d_pick(inside, d_mul(distance, scale), d_fixed(0)), d_mul(gamma, scale));
+    return d_pick(inside, d_mul(centre, d_times(scale, TF_R(0.564189583547756287))), wing); /* 1 / sqrt(pi) */
 }
 
 /* The integral of the profile from `from` >= 0 over `length`, by four-point Gauss-Legendre rules on pieces short
@@ -91,7 +94,8 @@ TF_FUNCTION vreal voigt_integral(vreal from, vreal length, real sigma, real gamm
             const real along = TF_R(0.5) + (k % 2 ? node : -node);
             const vreal stretch = 1 / (1 - along * shrink);
             const vreal x = in_tail ? from * stretch : from + along * piece;
-            sum += weight * (in_tail ? shrink * stretch * x : piece) * voigt(x, sigma, gamma);
+            const vreal profile = voigt(d_fixed(x), d_fixed(sigma), d_fixed(gamma)).value;
+            sum += weight * (in_tail ? shrink * stretch * x : piece) * profile;
         }
         from += in_tail ? tf_splat(0) : piece;
         length -= piece;
@@ -99,15 +103,17 @@ TF_FUNCTION vreal voigt_integral(vreal from, vreal length, real sigma, real gamm
     return by_rest ? TF_R(0.5) - sum : sum;
 }
 
-/* The mean of the profile over [x - width / 2, x + width / 2]. */
-TF_FUNCTION vreal voigt_mean(vreal x, real width, real sigma, real gamma)
+/* The mean over [x - width / 2, x + width / 2] of the profile, taken as zero farther than `cut` from its centre. */
+TF_FUNCTION vreal voigt_mean(vreal x, real width, real cut, real sigma, real gamma)
 {
     const vreal near_edge = TF_ABS(x) - width / 2;
     const vreal past_centre = TF_MAX(-near_edge, tf_splat(0)); /* the part of the cell on the line's other side */
     vreal sum = tf_splat(0);
-    for (int side = 0; side < 2; side++)
-        sum += voigt_integral(side ? tf_splat(0) : near_edge + past_centre, side ? past_centre : width - past_centre,
-                              sigma, gamma);
+    for (int side = 0; side < 2; side++) {
+        const vreal from = side ? tf_splat(0) : near_edge + past_centre;
+        const vreal length = side ? past_centre : width - past_centre, room = TF_MAX(cut - from, tf_splat(0));
+        sum += voigt_integral(from, TF_MIN(length, room), sigma, gamma);
+    }
     return sum / width;
 }
 

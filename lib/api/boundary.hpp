@@ -28,6 +28,12 @@ template <class Object> Object &required(Object *pointer, const char *name)
     return *pointer;
 }
 
+/// An array that may be null if it is empty.
+template <class Element> std::span<Element> elements_at(Element *first, std::size_t count, const char *name)
+{
+    return {count > 0 ? &required(first, name) : nullptr, count};
+}
+
 /// Sets *out to the handle that `make` returns, or to null if it throws.
 template <class Handle, class Make> trifid_status create(Handle **out, trifid_error *error, Make make) noexcept
 {
@@ -63,6 +69,19 @@ Struct read_sized(const Struct *from, Struct defaults, std::size_t first_release
 template <class Struct> Struct read_sized_or(const Struct *from, Struct defaults, std::size_t first_release)
 {
     return from != nullptr ? read_sized(from, defaults, first_release, "the options") : defaults;
+}
+
+/// An array of them, whose elements are as far apart as the first one says.
+template <class Struct>
+std::vector<Struct> read_sized_array(const Struct *first, std::size_t count, Struct defaults, std::size_t first_release,
+                                     const char *name)
+{
+    std::vector<Struct> read;
+    for (std::size_t k = 0; k < count; k++) {
+        const char *element = reinterpret_cast<const char *>(&required(first, name)) + k * first->size;
+        read.push_back(read_sized(reinterpret_cast<const Struct *>(element), defaults, first_release, name));
+    }
+    return read;
 }
 
 /// Reads an enum as the integer that a C caller may have stored in it.

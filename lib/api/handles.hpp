@@ -1,8 +1,7 @@
 // What the C API's opaque handles hold.
 #pragma once
 
-#include "runtime/comparison.hpp"
-#include "spectrum/plan.hpp"
+#include "spectrum/comparison.hpp"
 
 namespace trifid {
 class StepLog;
@@ -37,6 +36,9 @@ private:
     std::vector<trifid_stage> stages_;
 };
 
+/// Also hands over the first device's spectrum, unless `reference` is null.
+std::unique_ptr<trifid_comparison> compared(Comparison found, double tolerance, trifid_spectrum **reference);
+
 template <class Element> const Element *element_or_null(const std::vector<Element> &elements, std::size_t index)
 {
     return index < elements.size() ? &elements[index] : nullptr;
@@ -54,6 +56,7 @@ struct trifid_device {
 struct trifid_lines {
     trifid::Absorber absorber;
     std::vector<trifid_species> species;
+    std::vector<trifid_level> levels;
 };
 
 struct trifid_spectrum {

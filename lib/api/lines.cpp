@@ -4,6 +4,7 @@
 #include "api/boundary.hpp"
 #include "api/handles.hpp"
 #include "lines/example_co.hpp"
+#include "lines/levels.hpp"
 #include "lines/physics.hpp"
 #include "runtime/host_memory.hpp"
 #include "runtime/text.hpp"
@@ -22,7 +23,8 @@ struct trifid_packer {
 
 namespace {
 
-constexpr trifid_load_options default_load_options = {0, 0, nullptr, 0, 0, HUGE_VAL, nullptr, nullptr, nullptr, 0};
+constexpr trifid_load_options default_load_options = {0,       0,       nullptr, 0,       0, HUGE_VAL, nullptr,
+                                                      nullptr, nullptr, 0,       nullptr, 0, nullptr,  0};
 constexpr std::size_t most_broadeners = 64, lines_per_copy = 1 << 20;
 
 std::unique_ptr<trifid_lines> make_handle(LoadedLines list)
@@ -32,6 +34,12 @@ std::unique_ptr<trifid_lines> make_handle(LoadedLines list)
         lines->species.push_back(count);
         lines->absorber.partitions[species] = std::make_shared<PartitionTable>(list.catalogue().partition_of(species));
     }
+    if (const Levels *levels = list.catalogue().levels.get())
+        for (const Level &level : levels->all) {
+            lines->levels.push_back(
+                {&list.catalogue().facts_of(level.species), level.electronic.c_str(), {}, level.energy});
+            std::ranges::copy(level.quanta, lines->levels.back().quanta);
+        }
     lines->absorber.lines = std::move(list);
     return lines;
 }
@@ -43,6 +51,18 @@ std::string broadener_named(const char *name)
         throw Error(TRIFID_ERROR_ARGUMENT,
                     "the broadener is the gas around the absorber; for the pure absorber, give a mole fraction of 1");
     return gas.empty() ? "air" : gas;
+}
+
+/// Each once.
+std::vector<std::string> broadeners_named(const char *const *names, std::size_t count)
+{
+    if (count > most_broadeners)
+        throw Error(TRIFID_ERROR_ARGUMENT, text("a list has at most ", most_broadeners, " broadeners; name fewer"));
+    std::vector<std::string> gases;
+    for (const char *name : elements_at(names, count, "the broadeners"))
+        if (std::string gas = broadener_named(&required(name, "a broadener")); std::ranges::count(gases, gas) == 0)
+            gases.push_back(std::move(gas));
+    return gases;
 }
 
 /// What trifid_lines_load and trifid_packer_add_files are asked for.
@@ -62,6 +82,9 @@ struct Loading {
         if (given.isotopologue_count > 0)
             selection.isotopologues.assign(&required(given.isotopologues, "isotopologues"),
                                            given.isotopologues + given.isotopologue_count);
+        selection.partners = broadeners_named(given.partners, given.partner_count);
+        if (given.fallback != nullptr) selection.fallback = lower_case(given.fallback);
+        selection.with_quanta = given.with_levels != 0;
         memory_bytes =
             given.memory_limit_bytes > 0 ? static_cast<double>(given.memory_limit_bytes) : host_memory_bytes() / 2;
         progress = {given.progress, given.progress_user, "reading lines"};
@@ -192,17 +215,9 @@ trifid_status trifid_packer_create(const char *path, const trifid_pack_options *
 {
     return create(packer, error, [&](Warnings &) {
         const trifid_pack_options given = read_sized_or(options, {}, TRIFID_END_OF(trifid_pack_options, progress_user));
-        if (given.broadener_count > most_broadeners)
-            throw Error(TRIFID_ERROR_ARGUMENT,
-                        text("a packed list has at most ", most_broadeners, " broadeners; name fewer"));
-        PackOptions wanted = {.gases = {}, .with_quanta = given.with_quanta != 0};
+        PackOptions wanted = {.gases = broadeners_named(given.broadeners, given.broadener_count),
+                              .with_quanta = given.with_quanta != 0};
         if (given.memory_limit_bytes > 0) wanted.memory_bytes = static_cast<double>(given.memory_limit_bytes);
-        if (given.broadener_count > 0) {
-            for (const char *name : std::span(&required(given.broadeners, "broadeners"), given.broadener_count))
-                if (std::string gas = broadener_named(&required(name, "a broadener"));
-                    std::ranges::count(wanted.gases, gas) == 0)
-                    wanted.gases.push_back(std::move(gas));
-        }
         return std::make_unique<trifid_packer>(wanted,
                                                path != nullptr ? std::optional<std::string>(path) : std::nullopt,
                                                Progress(given.progress, given.progress_user, "packing lines"));
@@ -274,6 +289,11 @@ trifid_status trifid_lines_get(const trifid_lines *lines, size_t first, size_t c
 const trifid_species *trifid_lines_species(const trifid_lines *lines, size_t index)
 {
     return lines != nullptr ? element_or_null(lines->species, index) : nullptr;
+}
+
+const trifid_level *trifid_lines_level(const trifid_lines *lines, size_t index)
+{
+    return lines != nullptr ? element_or_null(lines->levels, index) : nullptr;
 }
 
 trifid_status trifid_lines_set_partition(trifid_lines *lines, int molecule, int isotopologue,

@@ -33,28 +33,31 @@ std::pair<SpectrumOptions, Progress> read_options(const trifid_spectrum_options 
                                   given.step_cm1,
                                   given.tolerance,
                                   given.method,
-                                  given.sampling, static_cast<double>(given.memory_limit_bytes)};
+                                  given.sampling,
+                                  static_cast<double>(given.memory_limit_bytes)};
     check(read);
     return {read, {given.progress, given.progress_user, "computing a spectrum"}};
 }
 
-/// The caller's elements are as far apart as the first one says.
 std::vector<Conditions> read_conditions(const trifid_conditions *conditions, std::size_t count)
 {
     if (count == 0) throw Error(TRIFID_ERROR_ARGUMENT, "condition_count is 0; give at least one");
-    const std::size_t stride = required(conditions, "conditions").size;
     std::vector<Conditions> read;
-    for (std::size_t k = 0; k < count; k++) {
-        const auto *element =
-            reinterpret_cast<const trifid_conditions *>(reinterpret_cast<const char *>(conditions) + k * stride);
-        const auto given = read_sized(element, default_conditions, TRIFID_END_OF(trifid_conditions, mole_fraction),
-                                      "trifid_conditions");
+    for (const trifid_conditions &given :
+         read_sized_array(&required(conditions, "conditions"), count, default_conditions,
+                          TRIFID_END_OF(trifid_conditions, mole_fraction), "trifid_conditions"))
         read.push_back({given.temperature_k, given.pressure_atm, given.mole_fraction});
-    }
     return read;
 }
 
 } // namespace
+
+std::unique_ptr<trifid_comparison> api::compared(Comparison found, double tolerance, trifid_spectrum **reference)
+{
+    auto made = std::make_unique<trifid_comparison>(found.results, tolerance);
+    if (reference != nullptr) *reference = std::make_unique<trifid_spectrum>(std::move(found.reference)).release();
+    return made;
+}
 
 void trifid_spectrum_options_init(trifid_spectrum_options *options, size_t size)
 {
@@ -140,7 +143,7 @@ size_t trifid_spectrum_point_count(const trifid_spectrum *spectrum)
 
 size_t trifid_spectrum_condition_count(const trifid_spectrum *spectrum)
 {
-    return spectrum != nullptr ? spectrum->spectrum.conditions.size() : 0;
+    return spectrum != nullptr ? spectrum->spectrum.conditions : 0;
 }
 
 const double *trifid_spectrum_axis(const trifid_spectrum *spectrum)
@@ -152,6 +155,23 @@ const double *trifid_spectrum_values(const trifid_spectrum *spectrum, size_t con
 {
     return condition < trifid_spectrum_condition_count(spectrum) ? spectrum->spectrum.values(condition).data()
                                                                  : nullptr;
+}
+
+const double *trifid_spectrum_derivative(const trifid_spectrum *spectrum, size_t condition, size_t variable)
+{
+    return condition < trifid_spectrum_condition_count(spectrum) && variable < spectrum->spectrum.derivatives
+               ? spectrum->spectrum.derivative(condition, variable).data()
+               : nullptr;
+}
+
+const char *trifid_spectrum_axis_unit(const trifid_spectrum *spectrum)
+{
+    return spectrum != nullptr ? spectrum->spectrum.heading.columns[0].unit.c_str() : nullptr;
+}
+
+const char *trifid_spectrum_unit(const trifid_spectrum *spectrum)
+{
+    return spectrum != nullptr ? spectrum->spectrum.heading.columns[1].unit.c_str() : nullptr;
 }
 
 const trifid_report *trifid_spectrum_report(const trifid_spectrum *spectrum)
@@ -195,11 +215,15 @@ trifid_status trifid_spectrum_compare(const char *const *devices, size_t device_
     return create(comparison, error, [&](Warnings &warnings) {
         const auto [wanted, progress] = read_options(options);
         const std::vector<Conditions> gases = read_conditions(conditions, condition_count);
-        const std::span names(device_count > 0 ? &required(devices, "devices") : nullptr, device_count);
-        Comparison found = compare_spectra(choose_devices(names), required(lines, "lines").absorber, wanted, gases,
-                                           progress, warnings);
-        auto made = std::make_unique<trifid_comparison>(found.results, wanted.tolerance);
-        if (reference != nullptr) *reference = std::make_unique<trifid_spectrum>(std::move(found.reference)).release();
-        return made;
+        const Absorber &absorber = required(lines, "lines").absorber;
+        const auto plan = [&, &asked = wanted](std::shared_ptr<Device> device, double step) -> Computation {
+            SpectrumOptions each = asked;
+            if (step > 0) each.step = step;
+            return [&, made = std::make_shared<SpectrumPlan>(std::move(device), absorber, each)](
+                       const Progress &part, Warnings &notes) { return made->run(gases, part, notes); };
+        };
+        return compared(
+            compare_spectra(choose_devices(elements_at(devices, device_count, "devices")), plan, progress, warnings),
+            wanted.tolerance, reference);
     });
 }

@@ -1,4 +1,4 @@
-// Reads a small table of numbers as people save one: with blanks, tabs, commas or semicolons, and a title or none.
+// Reads a small table of numbers as people save one: with blanks, tabs, commas or semicolons, titles, and gaps.
 #pragma once
 
 #include <string>
@@ -6,12 +6,12 @@
 
 namespace trifid {
 
-struct NumberRow {
-    std::size_t line; ///< in the file, from 1
-    std::vector<double> values;
+struct NumberTable {
+    std::vector<std::string> names;           ///< one for each column; printable, or empty if the file has none
+    std::vector<std::vector<double>> columns; ///< NaN for a gap
+    std::vector<std::size_t> lines;           ///< of each row in the file, from 1; there is at least one
 };
 
-/// Every row has the same number of values, and at least `columns`. Lines before the first row are skipped.
-std::vector<NumberRow> read_number_table(const std::string &path, std::size_t columns);
+NumberTable read_number_table(const std::string &path);
 
 } // namespace trifid

@@ -59,7 +59,8 @@ int open_nameless([[maybe_unused]] const fs::path &folder)
 
 bool give_name(const Descriptor &file, const fs::path &name)
 {
-    return linkat(AT_FDCWD, text("/proc/self/fd/", file.number()).c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+    return linkat(AT_FDCWD, text("/proc/self/fd/", file.number()).c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) ==
+           0;
 }
 
 } // namespace
@@ -118,8 +119,8 @@ void save_file_in_parts(const std::string &path, const std::function<void(const 
     try {
         if (exists) fchmod(file.number(), existing.st_mode & 0777); // some file systems have no modes to keep
         write_through(file, path, write);
-        if ((exists && fdatasync(file.number()) != 0) || (nameless >= 0 && !give_name(file, temporary)) || !file.close() ||
-            rename(temporary.c_str(), target.c_str()) != 0)
+        if ((exists && fdatasync(file.number()) != 0) || (nameless >= 0 && !give_name(file, temporary)) ||
+            !file.close() || rename(temporary.c_str(), target.c_str()) != 0)
             refuse(path, errno);
     } catch (...) {
         unlink(temporary.c_str());

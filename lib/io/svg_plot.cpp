@@ -11,6 +11,7 @@ namespace {
 
 constexpr double width = 1000, height = 520;
 constexpr double left = 95, right = 965, top = 45, bottom = 460;
+constexpr double residual_top = 355, panel_gap = 15;
 constexpr double columns_per_pixel = 2; // for dense screens
 constexpr std::size_t legend_rows = 12;
 // Okabe and Ito's colours, which stay distinct with any common colour blindness.
@@ -35,10 +36,11 @@ struct Scale {
 
     double operator()(double value) const { return start + (value - low) / (high - low) * (end - start); }
 
-    /// About eight round values.
+    /// About eight round values, or fewer where there is little room.
     [[nodiscard]] std::vector<double> ticks() const
     {
-        const double rough = (high - low) / 8, decade = std::pow(10.0, std::floor(std::log10(rough)));
+        const double rough = (high - low) / std::min(std::abs(end - start) / 30, 8.0),
+                     decade = std::pow(10.0, std::floor(std::log10(rough)));
         const double step = decade * (rough < 1.5 * decade   ? 1
                                       : rough < 3.5 * decade ? 2
                                       : rough < 7.5 * decade ? 5
@@ -53,19 +55,20 @@ struct Scale {
 
 Scale axis_scale(std::span<const double> axis)
 {
-    const double room = axis.size() > 1 ? 0 : 0.5;
-    return {axis.front() - room, axis.back() + room, left, right};
+    const auto [low, high] = std::minmax(axis.front(), axis.back());
+    const double room = low < high ? 0 : 0.5;
+    return {low - room, high + room, left, right};
 }
 
-Scale value_scale(const Table &table)
+Scale value_scale(std::span<const TableColumn> columns, double start, double end)
 {
     double low = 0, high = 0;
-    for (const TableColumn &column : std::span(table.columns).subspan(1)) {
+    for (const TableColumn &column : columns) {
         const auto [least, greatest] = std::ranges::minmax(column.values);
         low = std::min(low, least);
         high = std::max(high, greatest);
     }
-    return {low, high - low > 1e-300 ? high + 0.05 * (high - low) : 1, bottom, top};
+    return {low, high - low > 1e-300 ? high + 0.05 * (high - low) : 1, start, end};
 }
 
 std::string label(double x, double y, const char *anchor, const std::string &words, const char *attributes = "")
@@ -74,22 +77,20 @@ std::string label(double x, double y, const char *anchor, const std::string &wor
                 escaped(words), "</text>\n");
 }
 
-std::string frame(const Table &table, const Scale &x, const Scale &y)
+std::string frame(const std::string &value_label, const Scale &x, const Scale &y)
 {
     std::string rules, labels;
     for (const double tick : x.ticks()) {
-        rules += text("M", pixel(x(tick)), " ", top, "V", bottom + 5);
-        labels += label(x(tick), bottom + 22, "middle", number_text(tick, 12));
+        rules += text("M", pixel(x(tick)), " ", y.end, "V", y.start + 5);
+        if (y.start == bottom) labels += label(x(tick), bottom + 22, "middle", number_text(tick, 12));
     }
     for (const double tick : y.ticks()) {
         rules += text("M", left - 5, " ", pixel(y(tick)), "H", right);
         labels += label(left - 9, y(tick) + 5, "end", number_text(tick, 6));
     }
-    return text("<path stroke='#ddd' d='", rules, "'/>\n<rect x='", left, "' y='", top, "' width='", right - left,
-                "' height='", bottom - top, "' fill='none' stroke='#333'/>\n", labels,
-                label((left + right) / 2, 28, "middle", table.title, " font-size='17'"),
-                label((left + right) / 2, height - 12, "middle", table.axis_label),
-                label(-(top + bottom) / 2, 22, "middle", table.value_label, " transform='rotate(-90)'"));
+    return text("<path stroke='#ddd' d='", rules, "'/>\n<rect x='", left, "' y='", y.end, "' width='", right - left,
+                "' height='", y.start - y.end, "' fill='none' stroke='#333'/>\n", labels,
+                label(-(y.start + y.end) / 2, 22, "middle", value_label, " transform='rotate(-90)'"));
 }
 
 std::string curve(std::span<const double> axis, std::span<const double> values, const Scale &x, const Scale &y,
@@ -111,15 +112,14 @@ std::string curve(std::span<const double> axis, std::span<const double> values, 
                 points, "'/>\n");
 }
 
-std::string legend(const Table &table)
+std::string legend(std::span<const TableColumn> columns)
 {
-    const std::size_t curves = table.columns.size() - 1, shown = std::min(curves, legend_rows);
+    const std::size_t curves = columns.size(), shown = std::min(curves, legend_rows);
     std::string rows;
     for (std::size_t k = 0; k < shown; k++) {
         const double y = top + 22 + 19 * static_cast<double>(k);
         const bool stands_for_rest = k + 1 == legend_rows && curves > legend_rows;
-        rows += label(right - 42, y, "end",
-                      stands_for_rest ? text("and ", curves - k, " more") : table.columns[k + 1].label);
+        rows += label(right - 42, y, "end", stands_for_rest ? text("and ", curves - k, " more") : columns[k].label);
         rows += text("<path stroke-width='3' stroke='", colours[k % std::size(colours)], "' d='M", right - 35, " ",
                      y - 5, "h24'/>\n");
     }
@@ -131,14 +131,23 @@ std::string legend(const Table &table)
 void write_svg(const Table &table, const Sink &sink)
 {
     const std::span<const double> axis = table.columns[0].values;
-    const Scale x = axis_scale(axis), y = value_scale(table);
+    const std::span<const TableColumn> columns(table.columns);
+    const auto plotted = columns.subspan(1, columns.size() - 1 - table.unplotted);
+    const Scale x = axis_scale(axis),
+                y = value_scale(plotted, table.has_residual ? residual_top - panel_gap : bottom, top);
     sink(text("<?xml version='1.0' encoding='UTF-8'?>\n<svg xmlns='http://www.w3.org/2000/svg' width='", width,
               "' height='", height, "' viewBox='0 0 ", width, " ", height,
               "' font-family='sans-serif' font-size='14'>\n<desc>\n", escaped(joined(describe(table), "\n")),
-              "\n</desc>\n<rect width='100%' height='100%' fill='white'/>\n", frame(table, x, y)));
-    for (std::size_t k = 1; k < table.columns.size(); k++)
-        sink(curve(axis, table.columns[k].values, x, y, colours[(k - 1) % std::size(colours)]));
-    sink(legend(table) + "</svg>\n");
+              "\n</desc>\n<rect width='100%' height='100%' fill='white'/>\n", frame(table.value_label, x, y),
+              label((left + right) / 2, 28, "middle", table.title, " font-size='17'"),
+              label((left + right) / 2, height - 12, "middle", table.axis_label)));
+    for (std::size_t k = 0; k < plotted.size(); k++)
+        sink(curve(axis, plotted[k].values, x, y, colours[k % std::size(colours)]));
+    if (table.has_residual) {
+        const Scale lower = value_scale(columns.last(1), bottom, residual_top);
+        sink(frame("Residual", x, lower) + curve(axis, columns.back().values, x, lower, colours[2]));
+    }
+    sink(legend(plotted) + "</svg>\n");
 }
 
 } // namespace trifid

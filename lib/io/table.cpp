@@ -24,7 +24,8 @@ std::string column_names(const Table &table, std::string_view separator)
 {
     std::vector<std::string> names;
     names.reserve(table.columns.size());
-    for (const TableColumn &column : table.columns) names.push_back(column.name + "_" + column.unit);
+    for (const TableColumn &column : table.columns)
+        names.push_back(column.name + (column.unit.empty() ? "" : "_") + column.unit);
     return joined(names, separator) + "\n";
 }
 
@@ -63,7 +64,7 @@ std::vector<std::string> describe(const Table &table)
     lines.reserve(table.notes.size() + table.columns.size());
     for (const TableNote &note : table.notes) lines.push_back(text(note.key, ": ", printable(note.value)));
     for (const TableColumn &column : table.columns)
-        lines.push_back(text(column.name, " (", column.unit, "): ", column.label));
+        lines.push_back(text(column.name, column.unit.empty() ? "" : " (" + column.unit + ")", ": ", column.label));
     return lines;
 }
 

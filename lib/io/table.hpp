@@ -12,7 +12,7 @@ struct TableColumn {
     std::string name; ///< letters, digits and underscores
     std::string unit;
     std::string label; ///< what sets this column apart, for a header or a legend
-    std::span<const double> values;
+    std::span<const double> values = {};
 };
 
 struct TableNote {
@@ -24,6 +24,8 @@ struct Table {
     std::string title, axis_label, value_label; ///< for a plot; UTF-8 that the library wrote
     std::vector<TableNote> notes;               ///< how it was made
     std::vector<TableColumn> columns;           ///< the axis first; all of one length, which is not zero
+    std::size_t unplotted = 0;                  ///< of the last columns
+    bool has_residual = false;                  ///< the last column is one, and is plotted beneath the others
 };
 
 using TableWriter = void (*)(const Table &, const Sink &);

@@ -90,17 +90,17 @@ std::size_t Catalogue::line_count() const
     return count;
 }
 
-void Catalogue::warn(Warnings &warnings) const
+void Catalogue::warn(Warnings &warnings, bool is_for_mixture) const
 {
-    if (!own_species.empty() && tally.species.size() > 1)
+    std::set<std::string> molecules;
+    for (const auto &[species, count] : tally.species) molecules.insert(count.isotopologue->formula);
+    if (!own_species.empty() && tally.species.size() > (is_for_mixture ? molecules.size() : 1))
         warnings.add(
             "an ExoMol set's intensities have no abundance in them, so each set will get the whole mole fraction");
     if (tally.unknown_energies > 0)
         warnings.add(text(tally.unknown_energies, " of the lines have a lower-state energy of -1, which means unknown; "
                                                   "their intensities are only right near 296 K"));
-    std::set<std::string> molecules;
-    for (const auto &[species, count] : tally.species) molecules.insert(count.isotopologue->formula);
-    if (molecules.size() > 1)
+    if (molecules.size() > 1 && !is_for_mixture)
         warnings.add(text("the list has ", molecules.size(),
                           " molecules, and each will get the whole mole fraction; "
                           "select one molecule if that is not meant"));

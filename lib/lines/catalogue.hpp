@@ -40,6 +40,13 @@ struct Rounding {
 Rounding worse_of(const Rounding &a, const Rounding &b);
 Rounding one_after_another(const Rounding &a, const Rounding &b);
 
+/// Whether some of a species's lines have their own widths for a gas, and whether some lack them.
+struct Coverage {
+    bool has = false, lacks = false;
+};
+
+class Levels;
+
 struct Catalogue {
     /// Gives it a number after those of the built-in table, or that of an equal one. Only own() of it is sure to last.
     Species adopt(std::shared_ptr<const OwnSpecies> species);
@@ -53,12 +60,15 @@ struct Catalogue {
     [[nodiscard]] PartitionTable partition_of(Species species) const;
     [[nodiscard]] std::size_t line_count() const;
     /// Of what may surprise in its spectra.
-    void warn(Warnings &warnings) const;
+    void warn(Warnings &warnings, bool is_for_mixture = false) const;
 
     LineTally tally;
     std::vector<std::shared_ptr<const OwnSpecies>> own_species;
     std::vector<std::string> sources;
     Rounding rounding;
+    std::vector<std::string> broadeners = {"air"}; ///< the gas around the absorber, and then its partners
+    std::map<std::pair<std::string, Species>, Coverage> coverage; ///< for the partners that were asked for
+    std::shared_ptr<const Levels> levels;                         ///< null unless they were asked for
 };
 
 } // namespace trifid

@@ -71,6 +71,7 @@ FileRef required_file(const std::string &path)
 
 struct Definition {
     double mass = NAN, hwhm = NAN, exponent = NAN;
+    std::vector<std::string> columns; ///< of a state, after its J; in lower case
 };
 
 /// Each value is known by its comment, since the lines before it vary in number.
@@ -81,37 +82,19 @@ Definition read_definition(const FileRef &file)
         const std::string comment = lower_case(line.substr(std::min(line.find('#'), line.size())));
         const auto says = [&](const char *phrase) { return comment.find(phrase) != std::string::npos; };
         if (says("isotopologue mass")) found.mass = take_number(line, "the mass", 1);
+        if (std::string_view rest = line;
+            says("availability") && take_word(rest) == "1" && (says("lifetime") || says("lande") || says("uncertaint")))
+            found.columns.insert(found.columns.begin(), "");
+        if (std::string_view rest = line; says("quantum label") && !says("format") && !says("description")) {
+            const std::string label = lower_case(take_word(rest));
+            found.columns.push_back(label.substr(label.find(':') + 1));
+        }
         if (says("default") && says("half-width")) found.hwhm = bar_per_atm * take_number(line, "the default width");
         if (says("default") && says("exponent")) found.exponent = take_number(line, "the default exponent", -10);
     });
     if (std::isnan(found.mass + found.hwhm + found.exponent))
         refuse_damaged(file.name(), "lacks the isotopologue's mass, or the default width or exponent");
     return found;
-}
-
-/// The number of each isotope, as "16O", in a name such as 12C-16O2, (12C)(16O)2 or H2(16O). Ions count a "+".
-std::map<std::string, int> atoms_in(const std::string &name)
-{
-    static const std::map<std::string, std::string> usual = {{"H", "1H"}, {"D", "2H"}};
-    std::map<std::string, int> atoms;
-    const auto run = [&](std::size_t &at, const char *letters) {
-        const std::size_t first = at;
-        at = std::min(name.find_first_not_of(letters, at), name.size());
-        return name.substr(first, at - first);
-    };
-    for (std::size_t at = 0; at < name.size();) {
-        run(at, "-(");
-        std::string isotope = run(at, "0123456789");
-        if (at == name.size()) break;
-        isotope += name[at++];
-        isotope += run(at, "abcdefghijklmnopqrstuvwxyz");
-        run(at, ")");
-        const std::string count = run(at, "0123456789").substr(0, 3);
-        atoms[isotope == "_p"           ? "+"
-              : usual.contains(isotope) ? usual.at(isotope)
-                                        : isotope] += count.empty() ? 1 : std::stoi(count);
-    }
-    return atoms;
 }
 
 /// With HITRAN's numbers if exactly one of its isotopologues has these atoms.
@@ -140,6 +123,19 @@ std::map<std::string, FileRef> broadening_files(const fs::path &folder, const st
         }
     }
     return files;
+}
+
+/// A diatomic's electronic state, spin component and v, as "X 1.5 3", from the rest of a state's record.
+std::string level_label(std::string_view line, std::span<const std::string> columns)
+{
+    std::string_view state = "X", component, v;
+    for (const std::string &column : columns) {
+        const std::string_view word = take_word(line).substr(0, 12);
+        if (column == "v") v = word;
+        if (column == "state" || column == "elecstate") state = word;
+        if (column == "omega" || column == "|omega|") component = word.substr(word.starts_with('-') ? 1 : 0);
+    }
+    return text(state, " ", component, component.empty() ? "" : " ", v);
 }
 
 /// The row at or before `key`, or else the first.
@@ -208,10 +204,17 @@ public:
         return true;
     }
 
-    [[nodiscard]] std::string_view quanta(std::string_view record) const override
+    [[nodiscard]] std::string quanta(std::string_view record) const override
     {
-        const std::string_view upper = take_word(record), lower = take_word(record);
-        return {upper.begin(), lower.end()};
+        std::string_view rest = record;
+        const std::string_view first = take_word(rest), second = take_word(rest);
+        std::string words(first.begin(), second.end());
+        if (set_.labels_.empty()) return words;
+        for (const char *name : {"the upper state", "the lower state"}) {
+            const State &state = take_state(record, name);
+            words += text("|", set_.labels_[state.label], "|", static_cast<double>(state.j));
+        }
+        return words;
     }
 
     [[nodiscard]] bool has_free_length() const override { return true; }
@@ -262,17 +265,19 @@ ExomolSet::ExomolSet(const FileRef &transitions, const std::string &broadener, W
     else if (broadener.empty())
         warnings.add(text(printable(name), " has no widths for air, so every line has its .def file's default", gases));
     else
-        throw Error(TRIFID_ERROR_DATA, text(printable(name), " has no widths for ", printable(gas), gases,
-                                            "; fetch its .broad file, or name another"));
+        throw MissingWidths{text(printable(name), " has no widths for ", printable(gas), gases),
+                            "fetch its .broad file, or name another or a fallback"};
     if (files.contains("self"))
         self_.read(files.at("self"));
     else
         self_ = foreign_;
-    read_states(states);
+    const bool has_v = is_diatomic(slug) && std::ranges::count(definition.columns, "v") > 0;
+    read_states(states, has_v ? definition.columns : std::vector<std::string>());
 }
 
-void ExomolSet::read_states(const FileRef &file)
+void ExomolSet::read_states(const FileRef &file, std::span<const std::string> columns)
 {
+    std::map<std::string, std::uint32_t> numbers;
     states_name_ = file.name();
     double count = 0;
     for_each_record(file, [&](std::string_view line) {
@@ -284,6 +289,10 @@ void ExomolSet::read_states(const FileRef &file)
         if (at >= states_.size()) states_.resize(at + 1);
         if (states_[at].j >= 0) throw RecordFault{text("state ", number, " is given twice")};
         states_[at] = {energy, static_cast<float>(degeneracy), static_cast<float>(j)};
+        if (columns.empty()) return;
+        const auto [known, is_new] = numbers.try_emplace(level_label(line, columns), labels_.size());
+        if (is_new) labels_.push_back(known->first);
+        states_[at].label = known->second;
     });
 }
 

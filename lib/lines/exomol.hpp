@@ -2,10 +2,11 @@
 #pragma once
 
 #include <map>
+#include <span>
 
 #include "io/byte_source.hpp"
-#include "lines/format.hpp"
 #include "lines/catalogue.hpp"
+#include "lines/format.hpp"
 
 namespace trifid {
 
@@ -28,7 +29,7 @@ private:
 
 class ExomolSet {
 public:
-    /// From the files beside this .trans file. `broadener` is empty for air.
+    /// From the files beside this .trans file. `broadener` is empty for air. Throws MissingWidths if it has no file.
     ExomolSet(const FileRef &transitions, const std::string &broadener, Warnings &warnings);
 
     /// The path, less its ending, that the set's files share.
@@ -43,12 +44,15 @@ private:
     struct State {
         double energy;
         float degeneracy, j = -1; ///< -1 if there is no such state
+        std::uint32_t label = 0;
     };
 
-    void read_states(const FileRef &file);
+    /// With the names of its further columns, if its levels are to be labelled.
+    void read_states(const FileRef &file, std::span<const std::string> columns);
 
     std::string states_name_;
     std::vector<State> states_; ///< by number
+    std::vector<std::string> labels_;
     std::shared_ptr<const OwnSpecies> species_;
     double reference_sum_ = 0;
     Broadening foreign_{{}}, self_{{}};

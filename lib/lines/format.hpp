@@ -12,7 +12,12 @@ namespace trifid {
 /// What is wrong with one record. The reader adds the file and the line.
 struct RecordFault {
     std::string problem;
-    const char *remedy = "fetch the file again, correct the line, or begin it with # to skip it";
+    std::string remedy = "fetch the file again, correct the line, or begin it with # to skip it";
+};
+
+/// A file has no widths for a gas that is asked for.
+struct MissingWidths {
+    std::string problem, remedy;
 };
 
 /// Counts the records that call for one warning. Threads may share it.
@@ -36,8 +41,8 @@ public:
     virtual ~Format() = default;
     /// False for a record that is to be left out. Throws RecordFault. Threads call it at once.
     virtual bool parse(std::string_view record, Line &line) const = 0;
-    /// The part of a record, which has been parsed, that names the line's levels.
-    [[nodiscard]] virtual std::string_view quanta(std::string_view record) const = 0;
+    /// What names the levels of a record, which has been parsed.
+    [[nodiscard]] virtual std::string quanta(std::string_view record) const = 0;
     /// Whether a record that is cut short may still parse.
     [[nodiscard]] virtual bool has_free_length() const { return false; }
     /// After the last record.

@@ -91,6 +91,37 @@ std::string species_name(const trifid_isotopologue &facts)
     return text(facts.formula, " isotopologue ", facts.isotopologue, ", ", facts.name);
 }
 
+std::map<std::string, int> atoms_in(const std::string &name)
+{
+    static const std::map<std::string, std::string> usual = {{"H", "1H"}, {"D", "2H"}};
+    std::map<std::string, int> atoms;
+    const auto run = [&](std::size_t &at, const char *letters) {
+        const std::size_t first = at;
+        at = std::min(name.find_first_not_of(letters, at), name.size());
+        return name.substr(first, at - first);
+    };
+    for (std::size_t at = 0; at < name.size();) {
+        run(at, "-(");
+        std::string isotope = run(at, "0123456789");
+        if (at == name.size()) break;
+        isotope += name[at++];
+        isotope += run(at, "abcdefghijklmnopqrstuvwxyz");
+        run(at, ")");
+        const std::string count = run(at, "0123456789").substr(0, 3);
+        atoms[isotope == "_p"           ? "+"
+              : usual.contains(isotope) ? usual.at(isotope)
+                                        : isotope] += count.empty() ? 1 : std::stoi(count);
+    }
+    return atoms;
+}
+
+bool is_diatomic(const std::string &name)
+{
+    int count = 0;
+    for (const auto &[isotope, number] : atoms_in(name)) count += isotope == "+" ? 0 : number;
+    return count == 2;
+}
+
 PartitionTable built_in_partition(Species species)
 {
     std::vector<double> sums = decode_sums(entries[species]), temperatures = {1};

@@ -4,6 +4,7 @@
 #include <trifid/lines.h>
 
 #include <cstdint>
+#include <map>
 #include <optional>
 
 #include "lines/partition.hpp"
@@ -23,6 +24,10 @@ std::optional<Species> find_species(int molecule, int isotopologue);
 std::string explain_unknown_species(int molecule, int isotopologue);
 /// Such as "CO2 isotopologue 3, (16O)(12C)(18O)".
 std::string species_name(const trifid_isotopologue &facts);
+
+/// The number of each isotope, as "16O", in a name such as 12C-16O2, (12C)(16O)2 or H2(16O). Ions count a "+".
+std::map<std::string, int> atoms_in(const std::string &name);
+bool is_diatomic(const std::string &name);
 
 PartitionTable built_in_partition(Species species);
 

@@ -32,6 +32,7 @@ void LineRows::append(const LineRows &from, std::size_t first, std::size_t count
     append_part<Row>(rows, from.rows, first, count);
     append_part<ForeignWidth>(widths, from.widths, first * from.more_gases(), count * from.more_gases());
     append_part<Quanta>(quanta, from.quanta, first, count);
+    append_part<LevelPair>(levels, from.levels, first, count);
 }
 
 void LineRows::clear()
@@ -39,6 +40,7 @@ void LineRows::clear()
     rows.clear();
     widths.clear();
     quanta.clear();
+    levels.clear();
 }
 
 void LineBatch::add(const Line &line, Species species, const trifid_isotopologue &facts)

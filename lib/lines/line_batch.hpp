@@ -53,6 +53,9 @@ struct ForeignWidth {
 /// The part of a record that names a line's levels, filled up with blanks.
 using Quanta = std::array<char, 80>;
 
+/// The numbers of a line's lower and upper vibrational levels; zero where they are not known.
+using LevelPair = std::array<std::uint32_t, 2>;
+
 struct LineRows {
     [[nodiscard]] std::size_t size() const { return rows.size(); }
     [[nodiscard]] std::size_t more_gases() const { return rows.empty() ? 0 : widths.size() / rows.size(); }
@@ -62,6 +65,7 @@ struct LineRows {
     std::vector<Row> rows;
     std::vector<ForeignWidth> widths; ///< [row][gas], for the gases after the first
     std::vector<Quanta> quanta;       ///< one for each row, or none
+    std::vector<LevelPair> levels;    ///< likewise
 };
 
 /// Each thread fills its own.

@@ -17,6 +17,33 @@ template <class Element> void permute(std::span<Element> column, std::span<const
 
 } // namespace
 
+LineList::LineList(std::size_t partners, bool has_levels)
+    : partners_(partners), columns_(first_level_column() + (has_levels ? 2 : 0))
+{
+}
+
+void LineList::copy_further(const LineRows &from, std::size_t start)
+{
+    if (columns_.size() == line_fields) return;
+    for (std::size_t at = 0; at < from.size(); at++) {
+        auto column = columns_.begin() + line_fields;
+        for (const ForeignWidth &width : std::span(from.widths).subspan(at * partners_, partners_))
+            for (const float value : {width.hwhm, width.exponent, static_cast<float>(width.shift)})
+                column++->elements()[start + at] = value;
+        if (has_levels())
+            for (const std::uint32_t level : from.levels[at])
+                column++->elements()[start + at] = static_cast<float>(level);
+    }
+}
+
+std::vector<float> LineList::further_columns() const
+{
+    std::vector<float> all;
+    for (const Column<float> &column : std::span(columns_).subspan(line_fields))
+        all.insert(all.end(), column.elements().begin(), column.elements().end());
+    return all;
+}
+
 void LineList::resize(std::size_t size)
 {
     for (Column<float> &column : columns_) column.resize(size);
@@ -38,6 +65,7 @@ void LineList::append(std::span<const LineBatch> batches)
             std::ranges::transform(rows, columns_[field].elements().subspan(starts[k]).begin(),
                                    [&](const auto &row) { return row.fields[field]; });
         std::ranges::transform(rows, species_.elements().subspan(starts[k]).begin(), &Row::species);
+        copy_further(batches[k], starts[k]);
     }
 }
 
@@ -68,11 +96,12 @@ void LineList::finish(std::shared_ptr<const Catalogue> catalogue)
 
 std::shared_ptr<LineList> LineList::slice(std::size_t first, std::size_t end) const
 {
-    auto part = std::make_shared<LineList>();
+    auto part = std::make_shared<LineList>(partners_, has_levels());
     part->size_ = end - first;
     part->resize(part->size_);
-    for (std::size_t field = 0; field < line_fields; field++)
-        std::ranges::copy(columns_[field].elements().subspan(first, end - first), part->columns_[field].elements().begin());
+    for (std::size_t field = 0; field < columns_.size(); field++)
+        std::ranges::copy(columns_[field].elements().subspan(first, end - first),
+                          part->columns_[field].elements().begin());
     std::ranges::copy(species().subspan(first, end - first), part->species_.elements().begin());
     part->finish(catalogue_);
     return part;
@@ -86,6 +115,13 @@ LineBatch LineList::rows(std::size_t first, std::size_t count) const
         for (std::size_t field = 0; field < line_fields; field++)
             batch.rows[at].fields[field] = columns_[field].elements()[first + at];
         batch.rows[at].species = species_.elements()[first + at];
+        const auto value = [&](std::size_t column) { return columns_[column].elements()[first + at]; };
+        const std::size_t lower = first_level_column();
+        for (std::size_t column = line_fields; column < lower; column += partner_columns)
+            batch.widths.push_back({value(column + 2), value(column), value(column + 1)});
+        if (has_levels())
+            batch.levels.push_back(
+                {static_cast<std::uint32_t>(value(lower)), static_cast<std::uint32_t>(value(lower + 1))});
     }
     return batch;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "io/output.hpp"
+#include "lines/levels.hpp"
 #include "lines/sources.hpp"
 
 namespace trifid {
@@ -25,10 +26,12 @@ void warn_of_missing(const Catalogue &catalogue, const LineSelection &selection,
             warnings.add(text("there are no lines of isotopologue ", wanted));
 }
 
-void name_sources(Catalogue &catalogue, std::span<const std::string> paths, const std::string &gas)
+void name_sources(Catalogue &catalogue, std::span<const std::string> paths, const LineSelection &selection)
 {
     catalogue.sources.assign(paths.begin(), paths.end());
-    if (gas != "air") catalogue.sources.back() += ", with the widths for " + gas;
+    if (selection.gases[0] != "air") catalogue.sources.back() += ", with the widths for " + selection.gases[0];
+    if (!selection.fallback.empty())
+        catalogue.sources.back() += ", and the widths for " + selection.fallback + " where a gas's are missing";
 }
 
 bool keeps_all(const LineSelection &selection, const Catalogue &catalogue)
@@ -64,7 +67,10 @@ std::vector<std::string> default_gases(std::span<const FileRef> files)
 /// Columns, until they would pass the limit.
 class GrowingList {
 public:
-    GrowingList(double memory_bytes, std::string gas) : memory_bytes_(memory_bytes), gas_(std::move(gas)) {}
+    GrowingList(double memory_bytes, std::vector<std::string> gases, bool has_levels = false)
+        : memory_bytes_(memory_bytes), gases_(std::move(gases)), list_(gases_.size() - 1, has_levels)
+    {
+    }
 
     void take(std::span<const LineBatch> batches)
     {
@@ -74,23 +80,76 @@ public:
         }
         list_.append(batches);
         if (static_cast<double>(list_.size()) * loading_bytes <= memory_bytes_) return;
-        packer_.emplace(PackOptions{{gas_}, false, memory_bytes_ / 4, temporary_folder()});
-        packer_->add(std::exchange(list_, {}));
+        if (list_.has_levels())
+            throw Error(TRIFID_ERROR_MEMORY,
+                        text("lines out of equilibrium are kept in memory, and these take more than ",
+                             bytes_text(memory_bytes_), "; raise the limit, or keep a narrower range of lines"));
+        packer_.emplace(PackOptions{gases_, false, memory_bytes_ / 4, temporary_folder()});
+        packer_->add(std::exchange(list_, LineList()));
     }
 
     LoadedLines finish(Catalogue catalogue, const Progress &progress)
     {
-        if (packer_) return {nullptr, std::make_shared<PackedList>(packer_->finish(std::move(catalogue), progress))};
-        list_.finish(std::make_shared<Catalogue>(std::move(catalogue)));
-        return {std::make_shared<LineList>(std::move(list_)), nullptr};
+        catalogue.broadeners = gases_;
+        if (!packer_) {
+            list_.finish(std::make_shared<Catalogue>(std::move(catalogue)));
+            return {std::make_shared<LineList>(std::move(list_)), nullptr};
+        }
+        PackedList packed = packer_->finish(std::move(catalogue), progress);
+        for (std::size_t gas = 1; gas < gases_.size(); gas++) packed.partners.push_back(gas);
+        return {nullptr, std::make_shared<PackedList>(std::move(packed))};
     }
 
 private:
     double memory_bytes_;
-    std::string gas_;
+    std::vector<std::string> gases_;
     LineList list_;
     std::optional<Packer> packer_;
 };
+
+/// Null unless the file can serve as it is. It settles the selection's gas.
+std::shared_ptr<PackedList> open_in_place(const FileRef &file, std::span<const std::string> paths,
+                                          LineSelection &wanted)
+{
+    PackedList list = open_packed(file);
+    if (wanted.gases.empty()) wanted.gases = {list.store->gases[0].name};
+    const std::vector<PackedGas> gases = find_gases(*list.store, wanted);
+    if (wanted.with_quanta || !keeps_all(wanted, *list.catalogue) || std::ranges::any_of(gases, &PackedGas::is_self))
+        return nullptr;
+    Catalogue catalogue = *list.catalogue;
+    name_sources(catalogue, paths, wanted);
+    catalogue.broadeners = wanted.gases;
+    list.gas = gases[0].number;
+    for (std::size_t k = 1; k < gases.size(); k++) {
+        for (const Species species : list.store->slots)
+            catalogue.coverage[{wanted.partners[k - 1], species}] = {!gases[k].is_lacking, gases[k].is_lacking};
+        if (gases[k].number == list.gas) continue;
+        catalogue.broadeners.push_back(wanted.partners[k - 1]);
+        list.partners.push_back(gases[k].number);
+    }
+    list.catalogue = std::make_shared<Catalogue>(std::move(catalogue));
+    return std::make_shared<PackedList>(std::move(list));
+}
+
+LoadedLines read_whole(std::span<const FileRef> files, std::span<const std::string> paths, const LineSelection &wanted,
+                       double memory_bytes, const Progress &progress, Warnings &warnings)
+{
+    std::vector<std::string> gases = wanted.partners;
+    gases.insert(gases.begin(), wanted.gases[0]);
+    GrowingList list(memory_bytes, gases, wanted.with_quanta);
+    Catalogue catalogue;
+    LevelFinder levels;
+    const auto take = [&](std::span<const LineBatch> batches) {
+        if (!wanted.with_quanta) return list.take(batches);
+        std::vector<LineBatch> numbered(batches.begin(), batches.end());
+        for (LineBatch &batch : numbered) levels.number(batch, catalogue);
+        list.take(numbered);
+    };
+    read_lines(files, wanted, {catalogue, take}, progress, warnings);
+    name_sources(catalogue, paths, wanted);
+    if (wanted.with_quanta) catalogue.levels = levels.finish(catalogue, warnings);
+    return list.finish(std::move(catalogue), progress.part(1, 1));
+}
 
 PackOptions placed(PackOptions options, const std::optional<std::string> &path)
 {
@@ -118,6 +177,24 @@ LineBatch LoadedLines::rows(std::size_t first, std::size_t count) const
     return found;
 }
 
+LoadedLines LoadedLines::only(std::span<const Species> species, double memory_bytes) const
+{
+    const auto is_kept = [&](Species one) { return std::ranges::count(species, one) > 0; };
+    Catalogue kept = catalogue();
+    std::erase_if(kept.tally.species, [&](const auto &known) { return !is_kept(known.first); });
+    GrowingList copy(list ? HUGE_VAL : memory_bytes, kept.broadeners, kept.levels != nullptr);
+    const std::size_t pieces = list ? (list->size() + layer_lines - 1) / layer_lines : packed->pages().size();
+    for (std::size_t k = 0; k < pieces; k++) {
+        const LineBatch all = list ? list->rows(k * layer_lines, std::min(layer_lines, list->size() - k * layer_lines))
+                                   : packed->decode(k);
+        LineBatch some;
+        for (std::size_t at = 0; at < all.size(); at++)
+            if (is_kept(all.rows[at].species)) some.append(all, at, 1);
+        copy.take({&some, 1});
+    }
+    return copy.finish(std::move(kept), {});
+}
+
 LoadedLines load_lines(std::span<const std::string> paths, const LineSelection &selection, double memory_bytes,
                        const Progress &progress, Warnings &warnings)
 {
@@ -125,32 +202,20 @@ LoadedLines load_lines(std::span<const std::string> paths, const LineSelection &
     const std::vector<FileRef> files = files_of_lines(paths, warnings);
     LineSelection wanted = selection;
     LoadedLines loaded;
-    if (files.size() == 1 && is_packed(files[0])) {
-        PackedList list = open_packed(files[0]);
-        if (!wanted.gases.empty()) list.gas = list.store->gas_named(wanted.gases[0]);
-        wanted.gases = {list.store->gases[list.gas].name};
-        Catalogue catalogue = *list.catalogue;
-        name_sources(catalogue, paths, wanted.gases[0]);
-        list.catalogue = std::make_shared<Catalogue>(std::move(catalogue));
-        if (keeps_all(wanted, *list.catalogue)) loaded.packed = std::make_shared<PackedList>(std::move(list));
-    }
+    if (files.size() == 1 && is_packed(files[0])) loaded.packed = open_in_place(files[0], paths, wanted);
     if (!loaded.packed) {
         if (wanted.gases.empty()) wanted.gases = {default_gases(files)[0]};
-        Catalogue catalogue;
-        GrowingList list(memory_bytes, wanted.gases[0]);
-        read_lines(files, wanted, {catalogue, [&](auto batches) { list.take(batches); }}, progress, warnings);
-        name_sources(catalogue, paths, wanted.gases[0]);
-        loaded = list.finish(std::move(catalogue), progress.part(1, 1));
+        loaded = read_whole(files, paths, wanted, memory_bytes, progress, warnings);
     }
     warn_of_missing(loaded.catalogue(), wanted, warnings);
-    loaded.catalogue().warn(warnings);
+    loaded.catalogue().warn(warnings, !wanted.partners.empty());
     return loaded;
 }
 
 LoadedLines load_lines(const trifid_line_arrays &arrays, Warnings &warnings)
 {
     Catalogue catalogue;
-    GrowingList list(HUGE_VAL, "air");
+    GrowingList list(HUGE_VAL, {"air"});
     copy_lines(arrays, {catalogue, [&](auto batches) { list.take(batches); }});
     catalogue.sources = {arrays_source};
     catalogue.warn(warnings);
@@ -188,6 +253,9 @@ void Packing::add(std::span<const std::string> paths, LineSelection selection, c
     if (options_.gases.empty()) settle_gases(selection.gases.empty() ? default_gases(files) : selection.gases);
     if (!selection.gases.empty() && selection.gases[0] != options_.gases[0])
         throw Error(TRIFID_ERROR_ARGUMENT, "a packer's broadeners are those of its own options; name them there");
+    if (selection.with_quanta || !selection.partners.empty() || !selection.fallback.empty())
+        throw Error(TRIFID_ERROR_ARGUMENT,
+                    "levels, partners and a fallback are chosen when a packed list is loaded; leave them out here");
     selection.gases = options_.gases;
     selection.with_quanta = options_.with_quanta;
     for (const FileRef &file : files)
@@ -217,6 +285,7 @@ LoadedLines Packing::finish(const Progress &progress, Warnings &warnings)
     begin();
     settle_gases({"air"});
     catalogue_.warn(warnings);
+    catalogue_.broadeners = {options_.gases[0]};
     PackedList list = packer_.finish(std::move(catalogue_), progress.part(0, 0.7));
     packer_ = Packer({}); // so that the pages go when the list does
     if (const double rounding = list.catalogue->rounding.hwhm; rounding > notable_rounding)

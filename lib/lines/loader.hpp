@@ -14,12 +14,15 @@ struct LoadedLines {
     /// Some lines in order of position, with any quanta and no tally.
     [[nodiscard]] LineBatch rows(std::size_t first, std::size_t count) const;
 
+    /// A copy with the lines of these species alone.
+    [[nodiscard]] LoadedLines only(std::span<const Species> species, double memory_bytes) const;
+
     std::shared_ptr<const LineList> list;
     std::shared_ptr<const PackedList> packed;
 };
 
 /// One packed file, if all of it is selected, stays where it is. Other lines become columns or, past `memory_bytes`,
-/// pages in a temporary file.
+/// pages in a temporary file. With quanta, they are always columns, and have their levels.
 LoadedLines load_lines(std::span<const std::string> paths, const LineSelection &selection, double memory_bytes,
                        const Progress &progress, Warnings &warnings);
 

@@ -114,11 +114,13 @@ public:
         store->pages = index<Page>("pages");
         const std::size_t count = store->pages.size();
         for (std::size_t at = 0; at < count; at++)
-            require(is_sound(store->pages[at]) && (at == 0 || store->pages[at - 1].high() <= store->pages[at].low() * (1 + 1e-9)),
+            require(is_sound(store->pages[at]) &&
+                        (at == 0 || store->pages[at - 1].high() <= store->pages[at].low() * (1 + 1e-9)),
                     "its index");
         for (std::size_t k = 0; k < about.gases.size(); k++) {
             const std::vector<PageWidths> &pages = store->gases[k].pages = index<PageWidths>("bounds", k);
-            require(pages.size() == count && std::ranges::all_of(pages, [](const auto &page) { return is_sound(page); }),
+            require(pages.size() == count &&
+                        std::ranges::all_of(pages, [](const auto &page) { return is_sound(page); }),
                     "its index");
         }
         if (about.has_quanta) store->quanta_pages = index<PageQuanta>("labelled");
@@ -236,7 +238,8 @@ void save_packed(const PackedList &list, const std::string &path, const Progress
                      sizeof(Header) + contents.size() * sizeof(Section), 0};
     std::vector<Section> sections;
     for (const Contents &part : contents) {
-        const std::uint64_t offset = (header.file_bytes + section_alignment - 1) / section_alignment * section_alignment;
+        const std::uint64_t offset =
+            (header.file_bytes + section_alignment - 1) / section_alignment * section_alignment;
         sections.push_back({kind_named(part.kind), offset, part.data != nullptr ? part.data->size() : part.index.size(),
                             part.data != nullptr ? 0 : checksum_of(part.index)});
         header.file_bytes = offset + sections.back().bytes;

@@ -10,11 +10,17 @@ struct PackedList {
     [[nodiscard]] const std::vector<Page> &pages() const { return store->pages; }
     [[nodiscard]] const std::vector<PageWidths> &widths() const { return store->gases[gas].pages; }
     [[nodiscard]] PageRange all() const { return {0, store->pages.size()}; }
-    [[nodiscard]] LineBatch decode(std::size_t page) const { return store->decode(page, {&gas, 1}, false); }
+    [[nodiscard]] LineBatch decode(std::size_t page) const
+    {
+        std::vector<std::size_t> wanted = partners;
+        wanted.insert(wanted.begin(), gas);
+        return store->decode(page, wanted, false);
+    }
 
     std::shared_ptr<const PageStore> store;
     std::shared_ptr<const Catalogue> catalogue;
     std::size_t gas = 0;
+    std::vector<std::size_t> partners = {}; ///< further gases, whose widths come with decoded lines
 };
 
 /// By its name or its first bytes.

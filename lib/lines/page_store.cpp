@@ -85,7 +85,8 @@ std::size_t PageStore::gas_named(const std::string &name) const
 
 PageWords PageStore::words(PageRange range, std::size_t gas) const
 {
-    return {checked_view(lines, range, starts, part_bytes, word_padding, [&](std::size_t at) { return pages[at].checksum; }),
+    return {checked_view(lines, range, starts, part_bytes, word_padding,
+                         [&](std::size_t at) { return pages[at].checksum; }),
             checked_view(gases[gas].words, range, starts, part_bytes, word_padding,
                          [&](std::size_t at) { return gases[gas].pages[at].checksum; })};
 }

@@ -43,17 +43,46 @@ PartitionTable PartitionTable::from_user(std::vector<double> temperatures, std::
 
 PartitionTable PartitionTable::from_file(const std::string &path)
 {
-    std::vector<NumberRow> rows = read_number_table(path, 2);
-    if (rows.front().values[0] > rows.back().values[0]) std::ranges::reverse(rows);
-    std::vector<double> temperatures, sums;
-    for (const NumberRow &row : rows) {
-        if (const std::string fault = row_fault(sums.empty() ? 0 : temperatures.back(), row.values[0], row.values[1]);
+    NumberTable table = read_number_table(path);
+    const auto refuse = [&](std::size_t row, const std::string &fault) {
+        throw Error(TRIFID_ERROR_FORMAT, text(printable(path), ":", table.lines[row], ": ", fault));
+    };
+    if (table.columns.size() < 2) refuse(0, "the row has 1 value where 2 are expected; give T and Q");
+    std::vector<double> &temperatures = table.columns[0], &sums = table.columns[1];
+    if (temperatures.front() > temperatures.back()) {
+        std::ranges::reverse(temperatures);
+        std::ranges::reverse(sums);
+        std::ranges::reverse(table.lines);
+    }
+    for (std::size_t row = 0; row < sums.size(); row++) {
+        if (std::isnan(temperatures[row] + sums[row]))
+            refuse(row, "the row has 1 value where 2 are expected; complete or remove it");
+        if (const std::string fault = row_fault(row > 0 ? temperatures[row - 1] : 0, temperatures[row], sums[row]);
             !fault.empty())
-            throw Error(TRIFID_ERROR_FORMAT, text(printable(path), ":", row.line, ": ", fault));
-        temperatures.push_back(row.values[0]);
-        sums.push_back(row.values[1]);
+            refuse(row, fault);
     }
     return from_user(std::move(temperatures), std::move(sums), printable(path));
+}
+
+std::pair<double, double> PartitionTable::interpolated(double temperature) const
+{
+    const auto above = static_cast<std::size_t>(
+        std::lower_bound(temperatures_.begin() + 1, temperatures_.end(), temperature) - temperatures_.begin());
+    const std::size_t first = std::max<std::size_t>(above, 2) - 2, end = std::min(above + 2, sums_.size());
+    double sum = 0, slope = 0;
+    for (std::size_t node = first; node < end; node++) {
+        double weight = 1, growth = 0;
+        for (std::size_t other = first; other < end; other++) {
+            if (other == node) continue;
+            const double distance = temperatures_[node] - temperatures_[other];
+            const double factor = (temperature - temperatures_[other]) / distance;
+            growth = growth * factor + weight / distance;
+            weight *= factor;
+        }
+        sum += weight * sums_[node];
+        slope += growth * sums_[node];
+    }
+    return {sum, slope};
 }
 
 double PartitionTable::at(double temperature, const std::string &owner) const
@@ -66,17 +95,7 @@ double PartitionTable::at(double temperature, const std::string &owner) const
                     text(temperature, " K is outside the partition sum of ", owner, ", which runs from ",
                          temperatures_.front(), " to ", temperatures_.back(), " K in ", source_,
                          "; change the temperature, leave that isotopologue out, or ", remedy));
-    const auto above = static_cast<std::size_t>(
-        std::lower_bound(temperatures_.begin() + 1, temperatures_.end(), temperature) - temperatures_.begin());
-    const std::size_t first = std::max<std::size_t>(above, 2) - 2, end = std::min(above + 2, sums_.size());
-    double sum = 0;
-    for (std::size_t node = first; node < end; node++) {
-        double weight = 1;
-        for (std::size_t other = first; other < end; other++)
-            if (other != node)
-                weight *= (temperature - temperatures_[other]) / (temperatures_[node] - temperatures_[other]);
-        sum += weight * sums_[node];
-    }
+    const double sum = interpolated(temperature).first;
     if (!(sum > 0 && std::isfinite(sum)))
         throw Error(TRIFID_ERROR_DATA, text("the partition sum of ", owner, " in ", source_, " is not positive at ",
                                             temperature, " K; ", remedy, ", with closer temperatures"));

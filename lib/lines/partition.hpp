@@ -29,8 +29,13 @@ public:
     /// Lagrange interpolation on four nodes, or three in the first and last interval, as HITRAN's own code does it.
     /// Never extrapolates. `owner` names the isotopologue in an error.
     [[nodiscard]] double at(double temperature, const std::string &owner) const;
+    /// dQ/dT of that, at a temperature that it covers.
+    [[nodiscard]] double slope_at(double temperature) const { return interpolated(temperature).second; }
 
 private:
+    /// Q and dQ/dT.
+    [[nodiscard]] std::pair<double, double> interpolated(double temperature) const;
+
     std::vector<double> temperatures_, sums_;
     std::string source_;
 };

@@ -49,8 +49,61 @@ std::size_t batches_in_a_round()
     return std::min(chunks_per_thread * static_cast<std::size_t>(omp_get_max_threads()), most_chunks);
 }
 
-/// One for each broadener.
+/// `lacking` is for each of the selection's partners.
+void note_coverage(std::span<const LineBatch> batches, const LineSelection &selection, const std::vector<bool> &lacking,
+                   Catalogue &catalogue)
+{
+    for (std::size_t k = 0; k < lacking.size(); k++)
+        for (const LineBatch &batch : batches)
+            for (const auto &[species, count] : batch.tally.species) {
+                Coverage &coverage = catalogue.coverage[{selection.partners[k], species}];
+                (lacking[k] ? coverage.lacks : coverage.has) = true;
+            }
+}
+
+/// Another format's lines, with their self widths in the place of air's.
+class SelfBroadened final : public Format {
+public:
+    explicit SelfBroadened(std::unique_ptr<Format> in_air) : in_air_(std::move(in_air)) {}
+
+    bool parse(std::string_view record, Line &line) const override
+    {
+        const bool is_kept = in_air_->parse(record, line);
+        line.air_hwhm = line.self_hwhm;
+        line.air_exponent = line.self_exponent;
+        return is_kept;
+    }
+    [[nodiscard]] std::string quanta(std::string_view record) const override { return in_air_->quanta(record); }
+    [[nodiscard]] bool has_free_length() const override { return in_air_->has_free_length(); }
+    void warn(const std::string &file, Warnings &warnings) const override { in_air_->warn(file, warnings); }
+
+private:
+    std::unique_ptr<Format> in_air_;
+};
+
+/// One for each broadener, and null for a partner that the file lacks.
 using Formats = std::vector<std::unique_ptr<Format>>;
+
+/// `format_for` is given a gas, or an empty name for air, and may throw MissingWidths.
+template <class Make> Formats formats_for(const LineSelection &selection, Make format_for)
+{
+    const auto named = [&](const std::string &gas) { return format_for(gas == "air" || gas == "self" ? "" : gas); };
+    Formats formats;
+    const auto add = [&](const std::string &gas, bool is_required) {
+        try {
+            formats.push_back(named(gas));
+        } catch (const MissingWidths &) {
+            if (selection.fallback.empty() && is_required) throw;
+            formats.push_back(selection.fallback.empty() ? nullptr : named(selection.fallback));
+            if (selection.fallback == "self")
+                formats.back() = std::make_unique<SelfBroadened>(std::move(formats.back()));
+        }
+    };
+    for (const std::string &gas : selection.gases) add(gas, true);
+    if (formats.empty()) add("air", true);
+    for (const std::string &gas : selection.partners) add(gas, false);
+    return formats;
+}
 
 /// What came of one chunk.
 struct Outcome {
@@ -72,11 +125,17 @@ public:
     {
         while (!at_end_) {
             for (const Outcome &outcome : parse_round()) account_for(outcome);
+            std::vector<bool> lacking;
+            if (!formats_.empty())
+                for (const auto &format : std::span(formats_).last(selection_.partners.size()))
+                    lacking.push_back(!format);
+            note_coverage(batches_, selection_, lacking, sink.catalogue);
             deliver(batches_, sink);
             progress.report(file_.fraction_read());
         }
         if (formats_.empty()) warnings.add(text(file_.name(), " has no records"));
-        for (const auto &format : formats_) format->warn(file_.name(), warnings);
+        for (const auto &format : formats_)
+            if (format) format->warn(file_.name(), warnings);
     }
 
 private:
@@ -126,10 +185,11 @@ private:
         if (!formats[0]->parse(record, line) || !selection_.keeps(line)) return;
         add_checked(batch, line, own_);
         for (const auto &format : formats.subspan(1)) {
-            format->parse(record, line);
-            if (std::string fault = line_fault(line); !fault.empty()) throw RecordFault{std::move(fault)};
+            Line other = line;
+            if (format) format->parse(record, other);
+            if (std::string fault = line_fault(other); !fault.empty()) throw RecordFault{std::move(fault)};
             batch.widths.push_back(
-                {line.air_shift, static_cast<float>(line.air_hwhm), static_cast<float>(line.air_exponent)});
+                {other.air_shift, static_cast<float>(other.air_hwhm), static_cast<float>(other.air_exponent)});
         }
         if (selection_.with_quanta) batch.add_quanta(formats[0]->quanta(record));
     }
@@ -201,11 +261,26 @@ LineBatch select_from(const LineBatch &page, const LineSelection &selection, con
     return batch;
 }
 
+LineBatch decode_with(const PageStore &store, std::size_t page, std::span<const PackedGas> gases, bool with_quanta)
+{
+    std::vector<std::size_t> numbers(gases.size());
+    std::ranges::transform(gases, numbers.begin(), &PackedGas::number);
+    LineBatch batch = store.decode(page, numbers, with_quanta);
+    for (std::size_t k = 0; k < gases.size(); k++)
+        for (std::size_t at = 0; gases[k].is_self && at < batch.size(); at++) {
+            auto &fields = batch.rows[at].fields;
+            ForeignWidth *width = k == 0 ? nullptr : &batch.widths[at * (gases.size() - 1) + k - 1];
+            (k == 0 ? fields[air_hwhm_field] : width->hwhm) = fields[self_hwhm_field];
+            (k == 0 ? fields[air_exponent_field] : width->exponent) = fields[self_exponent_field];
+        }
+    return batch;
+}
+
 void read_packed(const PackedList &list, const LineSelection &selection, const LineSink &sink, const Progress &progress)
 {
-    std::vector<std::size_t> gases(selection.gases.size());
-    std::ranges::transform(selection.gases, gases.begin(), [&](const auto &gas) { return list.store->gas_named(gas); });
-    if (gases.empty()) gases = {0};
+    const std::vector<PackedGas> gases = find_gases(*list.store, selection);
+    std::vector<bool> lacking;
+    for (const PackedGas &gas : std::span(gases).last(selection.partners.size())) lacking.push_back(gas.is_lacking);
     std::map<Species, Own> numbers;
     for (const Species species : list.store->slots) {
         Own &own = numbers[species] = {species, &list.catalogue->facts_of(species)};
@@ -222,9 +297,10 @@ void read_packed(const PackedList &list, const LineSelection &selection, const L
     for (std::size_t first = 0; first < wanted.size(); first += batches_in_a_round()) {
         std::vector<LineBatch> batches(std::min(batches_in_a_round(), wanted.size() - first));
         parallel_for(batches.size(), [&](std::size_t at) {
-            batches[at] =
-                select_from(list.store->decode(wanted[first + at], gases, selection.with_quanta), selection, numbers);
+            batches[at] = select_from(decode_with(*list.store, wanted[first + at], gases, selection.with_quanta),
+                                      selection, numbers);
         });
+        note_coverage(batches, selection, lacking, sink.catalogue);
         deliver(batches, sink);
         progress.report(static_cast<double>(first + batches.size()) / static_cast<double>(wanted.size()));
     }
@@ -234,10 +310,8 @@ void read_packed(const PackedList &list, const LineSelection &selection, const L
 class TextReader {
 public:
     TextReader(const LineSelection &selection, const LineSink &sink, Warnings &warnings)
-        : selection_(selection), sink_(sink), warnings_(warnings), gases_(selection.gases)
+        : selection_(selection), sink_(sink), warnings_(warnings)
     {
-        std::ranges::replace(gases_, std::string("air"), std::string());
-        if (gases_.empty()) gases_.emplace_back();
     }
 
     void read_records(const FileRef &file, const Progress &progress)
@@ -246,39 +320,37 @@ public:
         FileReader(file, selection_, [&](std::string_view first) {
             if (first.starts_with("\x89TFL"))
                 throw RecordFault{"this is a packed list, which is read in place", "name it as a plain file"};
-            Formats formats;
-            for (const std::string &gas : gases_) formats.push_back(recognise_record(first, extras, gas));
-            return formats;
+            try {
+                return formats_for(selection_,
+                                   [&](const std::string &gas) { return recognise_record(first, extras, gas); });
+            } catch (const MissingWidths &missing) {
+                throw RecordFault{missing.problem, missing.remedy};
+            }
         }).read_into(sink_, progress, warnings_);
     }
 
     void read_transitions(const FileRef &file, const Progress &progress)
     {
-        Set &set = sets_[ExomolSet::stem_of(file)];
-        if (set.by_gas.empty()) {
-            for (const std::string &gas : gases_) set.by_gas.emplace_back(file, gas, warnings_);
-            set.own.species = sink_.catalogue.adopt(set.by_gas[0].species());
-            set.own.facts = &sink_.catalogue.own(set.own.species)->facts;
+        std::map<std::string, ExomolSet> &by_gas = sets_[ExomolSet::stem_of(file)];
+        Formats formats;
+        try {
+            formats = formats_for(selection_, [&](const std::string &gas) {
+                return by_gas.try_emplace(gas, file, gas, warnings_).first->second.format();
+            });
+        } catch (const MissingWidths &missing) {
+            throw Error(TRIFID_ERROR_DATA, text(missing.problem, "; ", missing.remedy));
         }
-        const auto formats = [&](std::string_view) {
-            Formats made;
-            for (const ExomolSet &one : set.by_gas) made.push_back(one.format());
-            return made;
-        };
-        FileReader(file, selection_, formats, set.own).read_into(sink_, progress, warnings_);
+        const Species species = sink_.catalogue.adopt(by_gas.begin()->second.species());
+        FileReader(file, selection_, [&](std::string_view) { return std::move(formats); },
+                   {species, &sink_.catalogue.own(species)->facts})
+            .read_into(sink_, progress, warnings_);
     }
 
 private:
-    struct Set {
-        std::vector<ExomolSet> by_gas;
-        Own own;
-    };
-
     const LineSelection &selection_;
     const LineSink &sink_;
     Warnings &warnings_;
-    std::vector<std::string> gases_; ///< with air as an empty name
-    std::map<std::string, Set> sets_;
+    std::map<std::string, std::map<std::string, ExomolSet>> sets_; ///< by stem and gas
 };
 
 Line line_at(const trifid_line_arrays &arrays, std::size_t at)
@@ -324,6 +396,25 @@ void check(const LineSelection &selection)
         if (isotopologue < 1)
             throw Error(TRIFID_ERROR_ARGUMENT, text("there is no isotopologue ", isotopologue,
                                                     "; they count from 1, and codes 0, A and B are 10, 11 and 12"));
+}
+
+std::vector<PackedGas> find_gases(const PageStore &store, const LineSelection &selection)
+{
+    std::vector<PackedGas> found;
+    const auto add = [&](const std::string &gas, bool is_required) {
+        if (std::ranges::count(store.gases, gas, &PageStore::Gas::name) > 0 ||
+            (is_required && selection.fallback.empty()))
+            found.push_back({store.gas_named(gas)});
+        else if (selection.fallback.empty())
+            found.push_back({found[0].number, false, true});
+        else
+            found.push_back(
+                {selection.fallback == "self" ? 0 : store.gas_named(selection.fallback), selection.fallback == "self"});
+    };
+    for (const std::string &gas : selection.gases) add(gas, true);
+    if (found.empty()) found.push_back({0});
+    for (const std::string &gas : selection.partners) add(gas, false);
+    return found;
 }
 
 void read_lines(std::span<const FileRef> files, const LineSelection &selection, const LineSink &sink,

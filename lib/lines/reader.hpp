@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "io/byte_source.hpp"
-#include "lines/line_batch.hpp"
+#include "lines/page_store.hpp"
 
 namespace trifid {
 
@@ -18,6 +18,8 @@ struct LineSelection {
     double wavenumber_min = 0, wavenumber_max = std::numeric_limits<double>::infinity();
     std::vector<std::string> gases = {}; ///< the broadeners, in lower case; none for air, or a packed list's first
     bool with_quanta = false;
+    std::vector<std::string> partners = {}; ///< more broadeners; lines that lack one repeat their first widths for it
+    std::string fallback = {};              ///< the gas, or "self", that stands in for any that a file lacks
 };
 
 void check(const LineSelection &selection);
@@ -27,6 +29,15 @@ struct LineSink {
     Catalogue &catalogue;
     std::function<void(std::span<const LineBatch>)> take;
 };
+
+/// Where a packed list has the widths that a selection asks for.
+struct PackedGas {
+    std::size_t number; ///< among its gases
+    bool is_self = false, is_lacking = false;
+};
+
+/// For the selection's gases, and then its partners.
+std::vector<PackedGas> find_gases(const PageStore &store, const LineSelection &selection);
 
 /// Memory follows the lines that the sink keeps, not the size of the files.
 void read_lines(std::span<const FileRef> files, const LineSelection &selection, const LineSink &sink,

@@ -13,9 +13,9 @@ struct RecordFormat {
     bool has_self_exponent;
     std::size_t before_quanta, last_of_quanta; ///< columns
 
-    [[nodiscard]] std::string_view quanta(std::string_view record) const
+    [[nodiscard]] std::string quanta(std::string_view record) const
     {
-        return record.substr(before_quanta, last_of_quanta - before_quanta);
+        return std::string(record.substr(before_quanta, last_of_quanta - before_quanta));
     }
 };
 
@@ -51,6 +51,13 @@ constexpr Field molecule = {"the molecule", 1, 2, false}, isotopologue = {"the i
     if (const double value = parse_number(field.in(record)); !std::isnan(value)) return value;
     if (!field.may_be_blank || !trimmed(field.in(record)).empty()) refuse(record, field);
     return 0;
+}
+
+/// For a field that mostly has this many decimals.
+[[gnu::always_inline]] inline double fixed_in(std::string_view record, const Field &field, std::size_t decimals)
+{
+    const double value = parse_fixed(field.in(record), decimals);
+    return std::isnan(value) ? number_in(record, field) : value;
 }
 
 int molecule_in(std::string_view record)
@@ -117,14 +124,15 @@ Line parse_record(std::string_view record, const RecordFormat &format)
     Line line{};
     line.molecule = molecule_in(record);
     line.isotopologue = isotopologue_in(record);
-    line.wavenumber = number_in(record, wavenumber);
+    line.wavenumber = fixed_in(record, wavenumber, 6);
     line.intensity = number_in(record, intensity);
-    line.air_hwhm = number_in(record, air_hwhm);
-    line.self_hwhm = number_in(record, self_hwhm);
-    line.lower_state_energy = number_in(record, energy);
-    line.air_exponent = number_in(record, air_exponent);
-    line.air_shift = number_in(record, air_shift);
-    line.self_exponent = format.has_self_exponent ? number_in(record, self_exponent) : line.air_exponent;
+    line.air_hwhm = fixed_in(record, air_hwhm, 4);
+    line.self_hwhm =
+        record[self_hwhm.first - 1] == '.' ? fixed_in(record, self_hwhm, 4) : fixed_in(record, self_hwhm, 3);
+    line.lower_state_energy = fixed_in(record, energy, 4);
+    line.air_exponent = fixed_in(record, air_exponent, 2);
+    line.air_shift = fixed_in(record, air_shift, 6);
+    line.self_exponent = format.has_self_exponent ? fixed_in(record, self_exponent, 2) : line.air_exponent;
     return line;
 }
 
@@ -138,7 +146,7 @@ public:
         return true;
     }
 
-    [[nodiscard]] std::string_view quanta(std::string_view record) const override { return format_.quanta(record); }
+    [[nodiscard]] std::string quanta(std::string_view record) const override { return format_.quanta(record); }
 
     void warn(const std::string &file, Warnings &warnings) const override
     {
@@ -190,7 +198,7 @@ public:
         return true;
     }
 
-    [[nodiscard]] std::string_view quanta(std::string_view record) const override { return hitran.quanta(record); }
+    [[nodiscard]] std::string quanta(std::string_view record) const override { return hitran.quanta(record); }
 
     void warn(const std::string &file, Warnings &warnings) const override { unbroadened_.report(file, warnings); }
 
@@ -238,7 +246,7 @@ public:
         return true;
     }
 
-    [[nodiscard]] std::string_view quanta(std::string_view record) const override { return geisa.quanta(record); }
+    [[nodiscard]] std::string quanta(std::string_view record) const override { return geisa.quanta(record); }
 
     void warn(const std::string &file, Warnings &warnings) const override
     {
@@ -258,8 +266,9 @@ std::unique_ptr<Format> recognise_record(std::string_view record, const std::vec
 {
     const RecordFormat &layout = layout_of(record);
     if (!broadener.empty() && (&layout != &hitran || std::ranges::count(extras, "gamma_" + broadener) == 0))
-        throw RecordFault{text("the file has no widths for ", printable(broadener)),
-                          "use air, an ExoMol set, or a HAPI table with those columns and its .header"};
+        throw MissingWidths{
+            text("the file has no widths for ", printable(broadener)),
+            "use air, an ExoMol set, or a HAPI table with those columns and its .header, or name a fallback"};
     if (&layout == &geisa) return std::make_unique<Geisa>();
     if (&layout == &hitran && !extras.empty()) return std::make_unique<Hapi>(extras, broadener);
     return std::make_unique<Plain>(layout);

@@ -10,6 +10,7 @@ struct Float32 {
 #include "array/types.h"
 #include "array/walk_types.h"
 #include "convolve/types.h"
+#include "model/types.h"
 #include "spectrum/types.h"
 };
 
@@ -18,6 +19,7 @@ struct Float64 {
 #include "array/types.h"
 #include "array/walk_types.h"
 #include "convolve/types.h"
+#include "model/types.h"
 #include "spectrum/types.h"
 };
 

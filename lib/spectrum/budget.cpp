@@ -31,10 +31,18 @@ template <class Types> Budget budget_for(double tolerance, Precision precision, 
 
 } // namespace
 
-Budget make_budget(double tolerance, Precision precision)
+Budget make_budget(double tolerance, Precision precision, bool with_slopes)
 {
-    return precision == Precision::float32 ? budget_for<Float32>(tolerance, precision, 1.5)
-                                           : budget_for<Float64>(tolerance, precision, 1.88);
+    Budget budget = precision == Precision::float32 ? budget_for<Float32>(tolerance, precision, 1.5)
+                                                    : budget_for<Float64>(tolerance, precision, 1.88);
+    if (!with_slopes) return budget;
+    // The slope of a Lorentzian's remainder is order * q^(order - 1). A Gaussian's is small enough as it is.
+    const double order = budget.matrix_order;
+    const double convergence = std::pow(truncation_share * tolerance / order, 1 / (order - 1));
+    budget.gauss_reach *= budget.convergence / convergence;
+    budget.convergence = convergence;
+    budget.has_slopes = true;
+    return budget;
 }
 
 double tile_error(const Budget &budget, double peak, double rms)

@@ -20,9 +20,10 @@ struct Budget {
     double convergence;  ///< how far a line may lie from its cell and class, over the effective width
     double gauss_reach;  ///< sigma counts this much more than gamma in that width
     double band_decay;   ///< e-foldings of the narrowest line's transform at a tile's highest frequency
+    bool has_slopes = false;
 };
 
-Budget make_budget(double tolerance, Precision precision);
+Budget make_budget(double tolerance, Precision precision, bool with_slopes = false);
 
 /// The error in a tile that does not shrink with the local value, from the peak and RMS of its samples.
 double tile_error(const Budget &budget, double peak, double rms);

@@ -7,7 +7,7 @@
 namespace trifid {
 
 /// The worst, between spectra on one grid, of |value - reference| / (reference + contract_floor * the reference's peak
-/// at that condition).
+/// in that column) or, where the tolerance is not relative, of that difference over the peak.
 Difference worst_difference(const Spectrum &spectrum, const Spectrum &reference);
 
 struct Comparison {
@@ -15,7 +15,11 @@ struct Comparison {
     std::vector<DeviceResult> results;
 };
 
-Comparison compare_spectra(std::span<const DeviceEntry> devices, const Absorber &absorber, SpectrumOptions options,
-                           std::span<const Conditions> conditions, const Progress &progress, Warnings &warnings);
+using Computation = std::function<Spectrum(const Progress &, Warnings &)>;
+
+/// `plan` is given the step that the first device chose, or zero for that device.
+Comparison compare_spectra(std::span<const DeviceEntry> devices,
+                           const std::function<Computation(std::shared_ptr<Device>, double step)> &plan,
+                           const Progress &progress, Warnings &warnings);
 
 } // namespace trifid

@@ -33,7 +33,8 @@ std::vector<double> steps(double least, double greatest, double ratio)
 
 bool ConditionBox::holds(const Conditions &gas) const
 {
-    return std::ranges::all_of(members, [&](auto member) { return least.*member <= gas.*member && gas.*member <= greatest.*member; });
+    return std::ranges::all_of(
+        members, [&](auto member) { return least.*member <= gas.*member && gas.*member <= greatest.*member; });
 }
 
 bool ConditionBox::varies(std::size_t axis) const
@@ -75,7 +76,8 @@ std::vector<ConditionBox> ConditionBox::divided(double doppler_pressure) const
     if (greatest.pressure == 0 || greatest.mole_fraction == 0) return {}; // there is nothing to absorb
     const std::vector<double> temperatures = steps(least.temperature, greatest.temperature, temperature_ratio);
     std::vector<double> pressures =
-        steps(std::clamp(doppler_pressure / pressure_ratio, least.pressure, greatest.pressure), greatest.pressure, pressure_ratio);
+        steps(std::clamp(doppler_pressure / pressure_ratio, least.pressure, greatest.pressure), greatest.pressure,
+              pressure_ratio);
     pressures.front() = least.pressure;
     std::vector<ConditionBox> boxes;
     for (std::size_t i = 1; i < temperatures.size(); i++)
@@ -92,8 +94,9 @@ void check(const ConditionBox &box)
     constexpr const char *names[] = {"temperature", "pressure", "mole fraction"};
     for (std::size_t axis = 0; axis < std::size(members); axis++)
         if (box.least.*members[axis] > box.greatest.*members[axis])
-            throw Error(TRIFID_ERROR_ARGUMENT, text("the least ", names[axis], ", ", box.least.*members[axis],
-                                                    ", is above the greatest, ", box.greatest.*members[axis], "; swap them"));
+            throw Error(TRIFID_ERROR_ARGUMENT,
+                        text("the least ", names[axis], ", ", box.least.*members[axis], ", is above the greatest, ",
+                             box.greatest.*members[axis], "; swap them"));
 }
 
 ConditionBox box_around(std::span<const Conditions> conditions)

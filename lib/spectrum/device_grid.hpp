@@ -1,4 +1,4 @@
-// A grid on a device with the values being computed on it, and the spans that kernels divide it into.
+// A grid on a device, and the spans that kernels divide it into.
 #pragma once
 
 #include "runtime/device_array.hpp"
@@ -11,7 +11,7 @@ template <class Types> struct DeviceGrid {
     using Real = typename Types::real;
 
     /// A wavenumber is high + low, which gives float kernels 48 bits of it.
-    DeviceGrid(Device &device, const Grid &from) : grid(from), high(device), low(device), values(device)
+    DeviceGrid(Device &device, Grid from) : grid(std::move(from)), high(device), low(device)
     {
         std::vector<Real> part(static_cast<std::size_t>(grid.count));
         for (std::size_t at = 0; at < part.size(); at++)
@@ -20,11 +20,10 @@ template <class Types> struct DeviceGrid {
         for (std::size_t at = 0; at < part.size(); at++)
             part[at] = static_cast<Real>(grid.at(static_cast<tf_index>(at)) - part[at]);
         low.upload(part);
-        values.reserve(grid.count);
     }
 
     Grid grid;
-    DeviceArray<Real> high, low, values;
+    DeviceArray<Real> high, low;
 };
 
 /// Appends `whole` in pieces of at most `size`.

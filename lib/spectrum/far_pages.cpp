@@ -1,4 +1,4 @@
-// Decides which pages of a packed list a range must read. Each of the others becomes one line, made from its digest.
+// Decides which pages of a packed list a range must read. Each of the others becomes two lines, made from its digest.
 #include "spectrum/far_pages.hpp"
 
 #include <numbers>
@@ -70,23 +70,43 @@ std::vector<PageRange> FarPages::take_near()
 FarPages::Wing FarPages::weigh(std::size_t page, std::span<const DigestEntry> digest) const
 {
     const Shapes &shapes = shapes_[page];
-    const double per_energy = gas_.energy_slope() - weighing_slope, per_exponent = gas_.log_temperature - weighing_log_temperature;
+    const double per_energy = gas_.energy_slope() - weighing_slope,
+                 per_exponent = gas_.log_temperature - weighing_log_temperature;
     const double log_pressures[] = {std::log2(gas_.air_pressure), std::log2(gas_.self_pressure)};
     const std::vector<Species> &slots = list_.store->slots;
+    const auto species_of = [&](const DigestEntry &entry) { return slots[entry.slot < slots.size() ? entry.slot : 0]; };
     const auto log_weight = [&](const DigestEntry &entry) {
         return entry.log_wing + per_energy * entry.energy + per_exponent * entry.exponent +
-               gas_.log_population[slots[entry.slot < slots.size() ? entry.slot : 0]] + log_pressures[entry.is_self % 2];
+               gas_.log_population[species_of(entry)];
     };
-    double greatest = -HUGE_VAL, sum = 0, place = 0;
-    for (const DigestEntry &entry : digest) greatest = std::max(greatest, log_weight(entry));
-    if (greatest == -HUGE_VAL) return {};
+    Wing wing;
+    for (const DigestEntry &entry : digest)
+        if (Broadened &part = wing.parts[entry.is_self % 2]; log_weight(entry) > part.log_weight)
+            part = {log_weight(entry), 0, 0, species_of(entry)};
+    std::array<double, 2> sums{}, places{};
     for (const DigestEntry &entry : digest) {
-        const double weight = std::exp2(static_cast<float>(log_weight(entry) - greatest));
-        sum += weight;
-        place += weight * entry.place;
+        Broadened &part = wing.parts[entry.is_self % 2];
+        const double weight = std::exp2(static_cast<float>(log_weight(entry) - part.log_weight));
+        sums[entry.is_self % 2] += weight;
+        places[entry.is_self % 2] += weight * entry.place;
+        part.energy += weight * entry.energy;
+        part.exponent += weight * entry.exponent;
+    }
+    const double greatest =
+        std::max(wing.parts[0].log_weight + log_pressures[0], wing.parts[1].log_weight + log_pressures[1]);
+    if (greatest == -HUGE_VAL) return {};
+    double sum = 0, place = 0;
+    for (std::size_t k = 0; k < sums.size(); k++) {
+        Broadened &part = wing.parts[k];
+        if (sums[k] == 0) continue;
+        const double scale = std::exp2(part.log_weight + log_pressures[k] - greatest);
+        sum += scale * sums[k];
+        place += scale * places[k];
+        part = {part.log_weight + std::log2(sums[k]), part.energy / sums[k], part.exponent / sums[k], part.species};
     }
     const double span = shapes.high - shapes.low, near = distance(page);
-    Wing wing = {greatest + std::log2(sum), shapes.low + span * place / sum / 0xFFFF + shapes.middle_shift()};
+    wing.log_weight = greatest + std::log2(sum);
+    wing.position = shapes.low + span * place / sum / 0xFFFF + shapes.middle_shift();
 
     // Within a bin, the lines' weights have moved apart by at most a factor e^spread since they were weighed.
     // Hoeffding's lemma then bounds their sum, and their mean position has moved by at most spread / 4 of the span.
@@ -97,8 +117,8 @@ FarPages::Wing FarPages::weigh(std::size_t page, std::span<const DigestEntry> di
     const double misplaced = span * (std::min(spread / 4, 1.0) + 0x1p-15) + shapes.drift_from(0);
     const double shape_error = steepness * misplaced + square(steepness * span) / 2 + 1e-4 +
                                (square(shapes.lorentz_max) + 3 * square(shapes.gauss_max())) / square(near);
-    const double value = number_density(gas_) * std::exp2(wing.log_weight) * -std::expm1(-gas_.boltzmann * wing.position) /
-                         std::numbers::pi;
+    const double value =
+        gas_.density * std::exp2(wing.log_weight) * -std::expm1(-gas_.boltzmann * wing.position) / std::numbers::pi;
     wing.error = value / square(near) * (std::exp(square(spread) / 8) * (1 + shape_error) - 1);
     wing.least = value / square(near + (high_ - low_) + span) * std::max(1 - shape_error, 0.0);
     return wing;
@@ -109,7 +129,8 @@ void FarPages::weigh_all()
     std::vector<PageRange> reads;
     for (std::size_t page = 0; page < taken_.size(); page++) {
         if (taken_[page]) continue;
-        if (reads.empty() || reads.back().end != page || reads.back().size() == pages_per_read) reads.push_back({page, page});
+        if (reads.empty() || reads.back().end != page || reads.back().size() == pages_per_read)
+            reads.push_back({page, page});
         reads.back().end++;
     }
     wings_.resize(taken_.size());
@@ -149,11 +170,19 @@ std::shared_ptr<const LineList> FarPages::stand_ins() const
     LineBatch batch;
     for (std::size_t page = 0; page < taken_.size(); page++) {
         if (taken_[page] || wings_[page].log_weight == -HUGE_VAL) continue;
-        const double lorentz = shapes_[page].lorentz_max;
-        Row &row = batch.rows.emplace_back(Row{{}, list_.store->slots[0]});
-        row.set_split(position_field, wings_[page].position);
-        row.set_split(log_intensity_field, wings_[page].log_weight - std::log2(lorentz) - gas_.log_population[row.species]);
-        row.fields[air_hwhm_field] = row.fields[self_hwhm_field] = static_cast<float>(lorentz / gas_.pressure);
+        const double hwhm = shapes_[page].lorentz_max / gas_.pressure;
+        for (const std::size_t is_self : {0U, 1U}) {
+            const Broadened &part = wings_[page].parts[is_self];
+            if (part.log_weight == -HUGE_VAL) continue;
+            Row &row = batch.rows.emplace_back(Row{{}, part.species});
+            row.set_split(position_field, wings_[page].position);
+            row.set_split(energy_field, part.energy);
+            row.set_split(log_intensity_field, part.log_weight - std::log2(hwhm) - gas_.log_population[part.species] -
+                                                   gas_.energy_slope() * part.energy);
+            row.fields[air_exponent_field] = row.fields[self_exponent_field] = static_cast<float>(part.exponent);
+            row.fields[is_self != 0 ? self_hwhm_field : air_hwhm_field] =
+                static_cast<float>(hwhm * std::exp2(-gas_.log_temperature * part.exponent));
+        }
     }
     if (batch.size() == 0) return nullptr;
     const auto lines = std::make_shared<LineList>();

@@ -26,14 +26,21 @@ public:
     /// least `level`.
     std::vector<PageRange> take_more(double share, double level);
 
-    /// Lines whose wings are those of the rest, after take_more. Null if there are none.
+    /// Lines whose wings, and their slopes, are those of the rest, after take_more. Null if there are none.
     [[nodiscard]] std::shared_ptr<const LineList> stand_ins() const;
 
 private:
+    /// What one of air and the absorber itself adds to a wing for each atmosphere, with its weighted means.
+    struct Broadened {
+        double log_weight = -HUGE_VAL, energy = 0, exponent = 0;
+        Species species = 0; ///< of the heaviest entry
+    };
+
     /// A page's wing is 2^log_weight / (pi d^2), before stimulated emission.
     struct Wing {
         double log_weight = -HUGE_VAL, position = 0;
         double least = 0, error = 0; ///< in k, on the grid
+        std::array<Broadened, 2> parts{};
     };
 
     template <class Wanted> std::vector<PageRange> take(Wanted wanted);

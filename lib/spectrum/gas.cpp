@@ -9,20 +9,56 @@
 
 namespace trifid {
 
-Gas::Gas(const Conditions &conditions, const Catalogue &catalogue, const Partitions &partitions)
-    : Conditions(conditions), boltzmann(physics::c2 / temperature),
-      log_temperature(std::log2(physics::reference_temperature / temperature)),
-      air_pressure(pressure * (1 - mole_fraction)), self_pressure(pressure * mole_fraction), doppler_min(HUGE_VAL)
+Dual partition_sum(const PartitionTable &table, Dual temperature, const trifid_isotopologue &owner)
 {
+    const double sum = table.at(temperature.value, species_name(owner));
+    return {sum, table.slope_at(temperature.value) * temperature.slope};
+}
+
+Gas::Gas(const DualConditions &conditions, const Catalogue &catalogue, const Partitions &partitions)
+    : Conditions{conditions.temperature.value, conditions.pressure.value, conditions.mole_fraction.value},
+      density(number_density(*this))
+{
+    const auto sloped = [](Dual number) { return Float64::sloped_real{number.value, number.slope}; };
+    Dual rest = 1;
+    for (const Dual &fraction : conditions.partners) {
+        partner_pressures.push_back(conditions.pressure * fraction);
+        rest = rest - fraction;
+    }
+    state.boltzmann = sloped(physics::c2 / conditions.level_temperature);
+    state.log_temperature = sloped(log2(physics::reference_temperature / conditions.temperature));
+    state.air_pressure = sloped(conditions.pressure * (rest - conditions.mole_fraction));
+    state.air_pressure.value = std::max(state.air_pressure.value, 0.0); // fractions may add up to a hair over 1
+    state.self_pressure = sloped(conditions.pressure * conditions.mole_fraction);
+    state.shift_pressure = sloped(conditions.pressure * rest);
+    state.speed = sloped(sqrt(conditions.temperature / temperature));
+    state.drift = {0, conditions.drift};
+    boltzmann = state.boltzmann.value;
+    log_temperature = state.log_temperature.value;
+    air_pressure = state.air_pressure.value;
+    self_pressure = state.self_pressure.value;
     for (const auto &[species, table] : partitions) {
-        const std::string name = species_name(catalogue.facts_of(species));
-        const double sum = table->at(temperature, name);
-        log_population[species] = std::log2(table->at(physics::reference_temperature, name) / sum);
-        const double mass = catalogue.facts_of(species).molar_mass_g * 1e-3 / physics::avogadro;
+        const trifid_isotopologue &facts = catalogue.facts_of(species);
+        const Dual sum = partition_sum(*table, conditions.level_temperature, facts);
+        const Dual population = log2(partition_sum(*table, physics::reference_temperature, facts) / sum);
+        log_population[species] = population.value;
+        log_population_slope[species] = population.slope;
+        const double mass = facts.molar_mass_g * 1e-3 / physics::avogadro;
         doppler[species] = std::sqrt(physics::boltzmann * temperature / mass) / physics::light;
         doppler_min = std::min(doppler_min, doppler[species]);
         doppler_max = std::max(doppler_max, doppler[species]);
     }
+}
+
+Gas::Gas(const Conditions &conditions, const Catalogue &catalogue, const Partitions &partitions)
+    : Gas(DualConditions{conditions.temperature, conditions.pressure, conditions.mole_fraction, conditions.temperature},
+          catalogue, partitions)
+{
+}
+
+bool Gas::has_partners() const
+{
+    return std::ranges::any_of(partner_pressures, [](Dual part) { return part.value != 0 || part.slope != 0; });
 }
 
 double Gas::energy_slope() const

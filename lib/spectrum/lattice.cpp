@@ -42,7 +42,7 @@ template <class Types> void Lattice<Types>::lay_out(const LatticePlan &plan, dou
     log_scale_ = log_scale;
     shape_ = {plan.cells, std::ssize(plan.classes), real(plan.origin), real(plan.cell)};
     const tf_index leaves = plan.cells / Types::LEAF_CELLS;
-    layout_ = {leaves, static_cast<tf_index>(std::bit_ceil(static_cast<std::uint64_t>(leaves))), 0, 0};
+    layout_ = {leaves, static_cast<tf_index>(std::bit_ceil(static_cast<std::uint64_t>(leaves))), 0, 0, 0};
     std::vector<typename Types::cell_class> classes;
     classes.reserve(plan.classes.size());
     for (const Float64::cell_class &widths : plan.classes)

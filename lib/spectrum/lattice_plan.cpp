@@ -219,10 +219,7 @@ Schedule LatticePlan::schedule(const Task &task) const
 {
     const Grid &grid = task.grid;
     const double border = margin(task), leaves = static_cast<double>(cells) / leaf_cells;
-    const auto point_at = [&](double place) { // the first that is not before a place, in cells
-        return static_cast<tf_index>(std::clamp(std::ceil((origin + place * cell - grid.start) / grid.step), 0.0,
-                                                static_cast<double>(grid.count)));
-    };
+    const auto point_at = [&](double place) -> tf_index { return grid.points_below(origin + place * cell); };
     const auto leaf_at = [&](double place) {
         return static_cast<tf_index>(std::clamp(place / leaf_cells, 0.0, leaves));
     };

@@ -14,6 +14,7 @@ struct DeviceLines {
     std::shared_ptr<const LineList> list; ///< not empty
     std::vector<DeviceArray<float>> columns;
     DeviceArray<Species> species;
+    DeviceArray<float> more; ///< the list's further columns, one after another
 };
 
 template <class Types> class LineState final : public LineTree<Types> {
@@ -23,7 +24,9 @@ public:
     LineState(Device &device, const DeviceLines &lines);
 
     /// Computes every line's values, and the leaves of the tree.
-    const LineOutline &evaluate(const Gas &gas, Stopwatch &watch);
+    const LineOutline &evaluate(const Gas &gas, Stopwatch &watch, bool before_slopes = false);
+    /// Adds the slopes of the same gas, and replaces the leaves with theirs.
+    void evaluate_slopes(const Gas &gas, Stopwatch &watch);
 
     [[nodiscard]] const LineOutline &outline() const { return outline_; }
     [[nodiscard]] const LineList &list() const { return *lines_.list; }
@@ -38,9 +41,10 @@ private:
     using Tree::device_, Tree::layout_, Tree::log_scale_, Tree::nodes_, Tree::state_;
 
     void run_kernel(const Gas &gas, Stopwatch &watch);
+    void summarise(Stopwatch &watch);
 
     const DeviceLines &lines_;
-    DeviceArray<Real> species_scale_, species_doppler_;
+    DeviceArray<Real> table_, departures_;
     DeviceArray<typename Types::block_summary> summaries_;
     LineOutline outline_;
 };

@@ -77,13 +77,13 @@ typename MatrixMethod<Types>::Counts MatrixMethod<Types>::upload_batch(std::span
 
 template <class Types>
 void MatrixMethod<Types>::run_batch(Counts counts, const Task &task, const LineTree<Types> &lines,
-                                    DeviceGrid<Types> &grid, Stopwatch &watch)
+                                    const DeviceGrid<Types> &grid, DeviceArray<Real> &out, Stopwatch &watch)
 {
     // The transforms that rounding adds run on whatever is there, and nothing reads them.
     const FftShape forward = {precision_of<Real>, tile_cells, round_batch(counts.classes * Types::MATRIX_ORDER)};
     const FftShape inverse = {precision_of<Real>, tile_cells, round_batch(counts.tiles)};
     const typename Types::sum_rule rule = {static_cast<Real>(task.budget.wing_opening),
-                                           static_cast<Real>(task.cell_width)};
+                                           static_cast<Real>(task.cell_width), INFINITY};
 
     watch.stage("spread");
     planes_.reserve(2 * tile_cells * forward.batch);
@@ -102,7 +102,7 @@ void MatrixMethod<Types>::run_batch(Counts counts, const Task &task, const LineT
                          lines.nodes(), lines.layout(), tiles_, images_, image_count_, cosines_, rule, series_);
     watch.stage("sample");
     device_.launch<Real>(Kernel::matrix_sample, {counts.spans}, span_points, spectra_, series_, tiles_, grid.high,
-                         grid.low, spans_, tile_of_span_, grid.values);
+                         grid.low, spans_, tile_of_span_, lines.layout().sloped != 0 ? -Real{INFINITY} : Real{0}, out);
 }
 
 template <class Types>
@@ -119,8 +119,8 @@ void MatrixMethod<Types>::add_errors(std::int64_t tiles, const Budget &budget, S
 
 template <class Types>
 std::vector<double> MatrixMethod<Types>::run(std::span<const Tile> tiles, const Task &task,
-                                             const LineTree<Types> &lines, DeviceGrid<Types> &grid, Stopwatch &watch,
-                                             const Progress &progress)
+                                             const LineTree<Types> &lines, const DeviceGrid<Types> &grid,
+                                             DeviceArray<Real> &out, Stopwatch &watch, const Progress &progress)
 {
     std::vector<double> errors;
     for (std::size_t first = 0, end = 0; first < tiles.size(); first = end) {
@@ -128,8 +128,8 @@ std::vector<double> MatrixMethod<Types>::run(std::span<const Tile> tiles, const 
             classes += tiles[end].classes.size();
         watch.upload();
         const Counts counts = upload_batch(tiles.subspan(first, end - first));
-        run_batch(counts, task, lines, grid, watch);
-        add_errors(counts.tiles, task.budget, watch, errors);
+        run_batch(counts, task, lines, grid, out, watch);
+        if (lines.layout().sloped == 0) add_errors(counts.tiles, task.budget, watch, errors);
         progress.report(static_cast<double>(end) / static_cast<double>(tiles.size()));
     }
     return errors;

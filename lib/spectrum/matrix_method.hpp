@@ -13,9 +13,11 @@ public:
 
     explicit MatrixMethod(Device &device);
 
-    /// Fills the tiles' grid points, in batches that bound the workspace. Returns each tile's tile_error.
+    /// Fills the tiles' grid points, in batches that bound the workspace. Returns each tile's tile_error,
+    /// unless these are slopes.
     std::vector<double> run(std::span<const Tile> tiles, const Task &task, const LineTree<Types> &lines,
-                            DeviceGrid<Types> &grid, Stopwatch &watch, const Progress &progress);
+                            const DeviceGrid<Types> &grid, DeviceArray<Real> &out, Stopwatch &watch,
+                            const Progress &progress);
 
 private:
     struct Counts {
@@ -23,8 +25,8 @@ private:
     };
 
     Counts upload_batch(std::span<const Tile> tiles);
-    void run_batch(Counts counts, const Task &task, const LineTree<Types> &lines, DeviceGrid<Types> &grid,
-                   Stopwatch &watch);
+    void run_batch(Counts counts, const Task &task, const LineTree<Types> &lines, const DeviceGrid<Types> &grid,
+                   DeviceArray<Real> &out, Stopwatch &watch);
     void add_errors(std::int64_t tiles, const Budget &budget, Stopwatch &watch, std::vector<double> &errors);
 
     Device &device_;

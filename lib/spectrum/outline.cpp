@@ -44,7 +44,7 @@ Widths LineOutline::widths_of(Span lines) const
     return {summary.lorentz_min, summary.lorentz_max, first[0] * doppler_min, first[lines.count - 1] * doppler_max};
 }
 
-double LineOutline::narrowest_hwhm(double low, double high) const
+double LineOutline::narrowest_hwhm(double low, double high, bool with_faint) const
 {
     // A line just outside the range still shapes it.
     const double reach = 3 * voigt_hwhm(high * doppler_max, whole.lorentz_min);
@@ -59,7 +59,7 @@ double LineOutline::narrowest_hwhm(double low, double high) const
     }
     double narrowest = std::numeric_limits<double>::infinity();
     for (const auto &[height, hwhm] : peaks)
-        if (height > contract_floor * tallest) narrowest = std::min(narrowest, hwhm);
+        if (with_faint || height > contract_floor * tallest) narrowest = std::min(narrowest, hwhm);
     return narrowest;
 }
 

@@ -29,8 +29,9 @@ struct LineOutline {
     [[nodiscard]] BlockSummary summary_of(Span lines) const;
     [[nodiscard]] Widths widths_of(Span lines) const;
 
-    /// The least half-width in a range among blocks that reach a thousandth of its tallest line; infinite if none do.
-    [[nodiscard]] double narrowest_hwhm(double low, double high) const;
+    /// The least half-width in a range among blocks that reach a thousandth of its tallest line, or `with_faint`
+    /// among all; infinite if there are none.
+    [[nodiscard]] double narrowest_hwhm(double low, double high, bool with_faint = false) const;
 };
 
 /// Olivero and Longbothum's approximation, good to 0.02%.

@@ -3,8 +3,9 @@
 
 namespace trifid {
 
-PartialSum::Verdict PartialSum::judge(const Budget &budget) const
+PartialSum::Verdict PartialSum::judge(const Budget &budget, double greatest_peak) const
 {
+    const std::span<const double> values = planes[0];
     std::vector<tf_index> edges = {0, std::ssize(values)};
     for (const auto &[points, error] : floors_) edges.insert(edges.end(), {points.first, points.first + points.count});
     std::ranges::sort(edges);
@@ -25,6 +26,7 @@ PartialSum::Verdict PartialSum::judge(const Budget &budget) const
         least[k] = std::max(low - errors[k], 0.0);
         peak = std::max(peak, high - errors[k]);
     }
+    peak = std::min(peak, greatest_peak);
     Verdict verdict = {std::ranges::min(least) + contract_floor * peak, {}};
     for (std::size_t k = 0; k < errors.size(); k++) {
         if (errors[k] <= allowed_tile_error(budget, least[k], peak)) continue;

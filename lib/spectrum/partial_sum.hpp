@@ -9,6 +9,9 @@
 
 namespace trifid {
 
+/// A spectrum, and then each of its derivatives.
+using Planes = std::vector<std::span<double>>;
+
 class PartialSum {
 public:
     struct Verdict {
@@ -16,14 +19,17 @@ public:
         std::vector<Span> doubtful; ///< where the floors may be past their share of it
     };
 
-    explicit PartialSum(std::span<double> out) : values(out) { std::ranges::fill(out, 0); }
+    explicit PartialSum(Planes out) : planes(std::move(out))
+    {
+        for (const std::span<double> plane : planes) std::ranges::fill(plane, 0);
+    }
 
     /// A tile's error that does not shrink with the local value.
     void add_floor(Span points, double error) { floors_.emplace_back(points, error); }
     void note_hwhm(double hwhm) { narrowest_hwhm = std::min(narrowest_hwhm, hwhm); }
-    [[nodiscard]] Verdict judge(const Budget &budget) const;
+    [[nodiscard]] Verdict judge(const Budget &budget, double greatest_peak) const;
 
-    std::span<double> values;
+    Planes planes;
     double narrowest_hwhm = HUGE_VAL;
 
 private:

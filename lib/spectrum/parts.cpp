@@ -42,13 +42,13 @@ double lines_in(const PageStore &store, std::span<const PageRange> pages)
 
 std::shared_ptr<LineList> unpack(const PackedList &packed, std::span<const PageRange> pages)
 {
-    auto list = std::make_shared<LineList>();
+    auto list = std::make_shared<LineList>(packed.partners.size());
     for (const PageRange &range : pages)
         for (std::size_t first = range.first; first < range.end; first += pages_per_decode) {
             std::vector<LineBatch> batches(std::min(pages_per_decode, range.end - first));
             parallel_for(batches.size(), [&](std::size_t k) {
                 batches[k] = packed.decode(first + k);
-                if (packed.pages()[first + k].layers > 1)
+                if (packed.pages()[first + k].layers > 1 && packed.partners.empty()) // sooner than the list would
                     std::ranges::stable_sort(batches[k].rows, {},
                                              [](const Row &row) { return row.fields[position_field]; });
             });
@@ -64,6 +64,27 @@ std::vector<PageRange> outside(std::span<const PageRange> pages, std::span<const
     return runs_where(pages, [&](std::size_t page) {
         while (!lattices.empty() && lattices[0].pages.end <= page) lattices = lattices.subspan(1);
         return lattices.empty() || page < lattices[0].pages.first;
+    });
+}
+
+/// Lattices and digests hold one broadener's uncut profiles.
+bool is_plain(const Request &request)
+{
+    return std::isinf(request.options.wing_cut) && !request.gas.has_partners() &&
+           std::ranges::none_of(request.sloped, &Gas::has_partners);
+}
+
+/// The pages whose lines a cut may leave on the grid.
+std::vector<PageRange> within_cut(const PackedList &list, const Request &request)
+{
+    const PageRange all = list.all();
+    return runs_where({&all, 1}, [&](std::size_t page) {
+        float shift = 0;
+        for (const PageStore::Gas &gas : list.store->gases)
+            shift = std::max({shift, -gas.pages[page].bounds.shift.least, gas.pages[page].bounds.shift.greatest});
+        const double reach = request.options.wing_cut + request.grid.step + 2 * request.gas.pressure * shift;
+        return list.pages()[page].high() + reach >= request.grid.start &&
+               list.pages()[page].low() - reach <= request.grid.last();
     });
 }
 
@@ -178,7 +199,9 @@ void Parts::add_pages(std::span<const Shapes> shapes, std::vector<PageRange> pag
     in_some_precision(workspace_.device, request, [&]<class Types>(Types) {
         request.watch.stage("plan");
         const Task task = request.task(precision_of<typename Types::real>);
-        std::vector<PageLattice> lattices = lattices_for(shapes, pages, request.gas, request.options, task);
+        std::vector<PageLattice> lattices;
+        if (is_plain(request) && request.sloped.empty())
+            lattices = lattices_for(shapes, pages, request.gas, request.options, task);
         for (PageLattice &part : lattices) part.plan.set_prices(task.budget, weak_error);
         const std::vector<PageRange> sparse = outside(pages, lattices);
         const double share = lines_in(*packed().store, sparse) / std::max(lines, 1.0);
@@ -196,6 +219,10 @@ std::vector<bool> Parts::add_packed(const Request &request, double tolerance, Pr
 {
     request.watch.stage("plan");
     const std::vector<Shapes> shapes = shapes_of(packed(), request.gas);
+    if (!is_plain(request)) {
+        add_pages(shapes, within_cut(packed(), request), request, 0, total);
+        return {};
+    }
     std::vector<bool> taken(shapes.size());
     if (prepared != nullptr) prepared->add(request.with(request.progress.part(0, 0)), total, taken);
     const Task task = request.task(Precision::float64);
@@ -204,7 +231,8 @@ std::vector<bool> Parts::add_packed(const Request &request, double tolerance, Pr
               request.with(request.progress.part(0, 0.9)), weak_share * tolerance, total);
     if (far.is_empty()) return far.taken();
     request.watch.stage("digests");
-    add_pages(shapes, far.take_more(digest_share * tolerance, total.judge(task.budget).level),
+    add_pages(shapes,
+              far.take_more(digest_share * tolerance, total.judge(task.budget, request.options.greatest_peak).level),
               request.with(request.progress.part(0.9, 1)), weak_share * tolerance, total);
     if (const std::shared_ptr<const LineList> wings = far.stand_ins()) {
         request.watch.upload();
@@ -216,7 +244,7 @@ std::vector<bool> Parts::add_packed(const Request &request, double tolerance, Pr
     return far.taken();
 }
 
-std::vector<bool> Parts::compute(const Request &request, Prepared *prepared, std::span<double> out)
+std::vector<bool> Parts::compute(const Request &request, Prepared *prepared, const Planes &out)
 {
     workspace_.streamer.begin_spectrum();
     PartialSum total(out);
@@ -231,20 +259,24 @@ std::vector<bool> Parts::compute(const Request &request, Prepared *prepared, std
     }
     request.warn_of_step(total.narrowest_hwhm);
     request.watch.stage("check");
-    std::vector<Span> doubtful = total.judge(inner.task(Precision::float64).budget).doubtful;
+    std::vector<Span> doubtful =
+        total.judge(inner.task(Precision::float64).budget, request.options.greatest_peak).doubtful;
     if (doubtful.size() > most_spans_redone)
         doubtful = {{doubtful.front().first, doubtful.back().first + doubtful.back().count - doubtful.front().first}};
     for (const Span &span : doubtful) { // the tree has no floors, so this goes no deeper
         Warnings already_given;
         Request again = {request.options,
                          request.gas,
-                         {request.grid.at(span.first), request.grid.step, span.count},
+                         request.grid.part(span.first, span.count),
                          request.watch,
                          request.progress.part(1, 1),
-                         already_given};
+                         already_given,
+                         request.sloped};
         again.options.method = TRIFID_METHOD_TREE;
-        compute(again, nullptr,
-                out.subspan(static_cast<std::size_t>(span.first), static_cast<std::size_t>(span.count)));
+        Planes part = out;
+        for (std::span<double> &plane : part)
+            plane = plane.subspan(static_cast<std::size_t>(span.first), static_cast<std::size_t>(span.count));
+        compute(again, nullptr, part);
     }
     return read;
 }
@@ -256,7 +288,7 @@ std::vector<bool> Parts::pages_read(const Request &request)
     far.take_near();
     if (far.is_empty()) return far.taken();
     std::vector<double> trial(static_cast<std::size_t>(request.grid.count));
-    return compute(request, nullptr, trial);
+    return compute(request, nullptr, {trial});
 }
 
 double Parts::narrowest_hwhm(const Gas &gas, const SpectrumOptions &options, Stopwatch &watch)
@@ -270,7 +302,8 @@ double Parts::narrowest_hwhm(const Gas &gas, const SpectrumOptions &options, Sto
         return narrowest;
     }
     const Precision precision = options.tolerance < tightest_float_tolerance ? Precision::float64 : Precision::float32;
-    const Task task = {{options.low, options.high - options.low, 2}, 0, make_budget(options.tolerance, precision)};
+    const Grid ends = {options.low, options.high - options.low, 2};
+    const Task task = {ends, 0, make_budget(options.tolerance, precision)};
     const std::vector<Shapes> shapes = shapes_of(packed(), gas);
     const std::vector<PageRange> near =
         FarPages(packed(), shapes, gas, task, std::vector<bool>(shapes.size())).take_near();

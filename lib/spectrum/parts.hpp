@@ -13,7 +13,7 @@ public:
     Parts(Workspace &workspace, LoadedLines lines) : workspace_(workspace), lines_(std::move(lines)) {}
 
     /// `prepared`, unless it is null, is of this list and holds the gas. Returns which pages were not left to digests.
-    std::vector<bool> compute(const Request &request, Prepared *prepared, std::span<double> out);
+    std::vector<bool> compute(const Request &request, Prepared *prepared, const Planes &out);
     /// The same pages, with no spectrum unless one is needed to tell.
     std::vector<bool> pages_read(const Request &request);
     /// The least half-width that counts in the range; infinite if none does.

@@ -19,30 +19,6 @@ namespace cost {
 constexpr double exact = 10, gather = 2, pack = 150, sift = 60, node = 2.5, basis = 150;
 } // namespace cost
 
-/// The axis and the result on the host; on the device, the grid in two parts and the values, at worst in double.
-double most_points(const DeviceInfo &device, std::size_t conditions)
-{
-    constexpr double on_device = 3 * sizeof(double);
-    const double on_host =
-        sizeof(double) * (2 + static_cast<double>(conditions)) + (device.kind == DeviceKind::cpu ? on_device : 0);
-    return std::min(host_memory_bytes() / on_host, static_cast<double>(device.memory_bytes) / on_device);
-}
-
-void describe_inputs(const Absorber &absorber, Spectrum &spectrum)
-{
-    for (const std::string &source : absorber.lines.catalogue().sources) spectrum.inputs.push_back({"lines", source});
-    std::vector<std::string> molecules;
-    for (const auto &[species, count] : absorber.lines.catalogue().tally.species) {
-        if (molecules.empty() || molecules.back() != count.isotopologue->formula)
-            molecules.emplace_back(count.isotopologue->formula);
-        spectrum.inputs.push_back(
-            {"species",
-             text(species_name(*count.isotopologue), ": ", count.line_count, " lines, ", count.wavenumber_min_cm1,
-                  " to ", count.wavenumber_max_cm1, " cm-1, Q from ", absorber.partitions.at(species)->source())});
-    }
-    spectrum.molecules = joined(molecules, ", ");
-}
-
 /// For a packed list, those of the pages that reach into the range.
 double lines_between(const LoadedLines &lines, double low, double high)
 {
@@ -57,6 +33,29 @@ double lines_between(const LoadedLines &lines, double low, double high)
 }
 
 } // namespace
+
+/// The host also has the axis, and the device the grid in two parts, at worst in double.
+double most_points(const DeviceInfo &device, std::size_t on_host, std::size_t on_device)
+{
+    const auto device_bytes = static_cast<double>((2 + on_device) * sizeof(double));
+    const double host_bytes =
+        static_cast<double>((2 + on_host) * sizeof(double)) + (device.kind == DeviceKind::cpu ? device_bytes : 0);
+    return std::min(host_memory_bytes() / host_bytes, static_cast<double>(device.memory_bytes) / device_bytes);
+}
+
+std::vector<std::string> Absorber::describe(std::vector<TableNote> &notes) const
+{
+    for (const std::string &source : lines.catalogue().sources) notes.push_back({"lines", source});
+    std::vector<std::string> molecules;
+    for (const auto &[species, count] : lines.catalogue().tally.species) {
+        if (molecules.empty() || molecules.back() != count.isotopologue->formula)
+            molecules.emplace_back(count.isotopologue->formula);
+        notes.push_back({"species", text(species_name(*count.isotopologue), ": ", count.line_count, " lines, ",
+                                         count.wavenumber_min_cm1, " to ", count.wavenumber_max_cm1, " cm-1, Q from ",
+                                         partitions.at(species)->source())});
+    }
+    return molecules;
+}
 
 SpectrumPlan::SpectrumPlan(std::shared_ptr<Device> device, Absorber absorber, const SpectrumOptions &options)
     : device_(std::move(device)), absorber_(std::move(absorber)), options_(options),
@@ -107,38 +106,70 @@ const LoadedLines &SpectrumPlan::packed()
     if (!packed_.packed) {
         const double limit = workspace_->streamer.limit();
         const bool fits = static_cast<double>(absorber_.lines.list->size() * 2 * part_bytes) <= limit / 4;
-        Packer packer({.memory_bytes = workspace_->streamer.piece_bytes(), .folder = fits ? "" : temporary_folder()});
+        Packer packer({.gases = absorber_.lines.catalogue().broadeners,
+                       .memory_bytes = workspace_->streamer.piece_bytes(),
+                       .folder = fits ? "" : temporary_folder()});
         packer.add(*absorber_.lines.list);
         packed_.packed = std::make_shared<PackedList>(packer.finish(absorber_.lines.catalogue(), {}));
     }
     return packed_;
 }
 
+double SpectrumPlan::narrowest_hwhm(const Gas &gas, const SpectrumOptions &options, Stopwatch &watch)
+{
+    if (absorber_.lines.catalogue().line_count() == 0) return HUGE_VAL;
+    return fits_whole() ? workspace_->narrowest_hwhm(whole(watch), gas, options, watch)
+                        : Parts(*workspace_, absorber_.lines).narrowest_hwhm(gas, options, watch);
+}
+
 Grid SpectrumPlan::choose_grid(std::span<const Conditions> conditions, Stopwatch &watch, Warnings &warnings)
 {
     double narrowest = HUGE_VAL;
-    if (options_.step == 0 && absorber_.lines.catalogue().line_count() > 0)
-        for (const Conditions &each : conditions) {
-            const Gas gas = gas_at(each);
-            narrowest = std::min(
-                narrowest, fits_whole() ? workspace_->narrowest_hwhm(whole(watch), gas, options_, watch)
-                                        : Parts(*workspace_, absorber_.lines).narrowest_hwhm(gas, options_, watch));
-        }
+    if (options_.step == 0)
+        for (const Conditions &each : conditions)
+            narrowest = std::min(narrowest, narrowest_hwhm(gas_at(each), options_, watch));
     return make_grid(options_, options_.step > 0 ? options_.step : default_step(options_, narrowest),
                      most_points(device_->info(), conditions.size()), warnings);
 }
 
 void SpectrumPlan::compute(const Request &request, Prepared *prepared, std::span<double> out)
 {
-    if (absorber_.lines.catalogue().line_count() == 0 || number_density(request.gas) == 0) {
+    if (absorber_.lines.catalogue().line_count() == 0 || request.gas.density == 0) {
         std::ranges::fill(out, 0);
     } else if (prepared != nullptr || !fits_whole()) {
-        Parts(*workspace_, prepared != nullptr ? packed() : absorber_.lines).compute(request, prepared, out);
+        Parts(*workspace_, prepared != nullptr ? packed() : absorber_.lines).compute(request, prepared, {out});
     } else {
         ExactLines &lines = whole(request.watch);
         in_some_precision(*device_, request, [&]<class Types>(Types) {
             return workspace_->pipeline<Types>().run(lines.states.get<Types>(*device_, *lines.lines), request, out);
         });
+    }
+}
+
+/// The parts of a long list are added up on the host.
+void SpectrumPlan::compute(const Request &request, const Deliver &deliver)
+{
+    if (absorber_.lines.catalogue().line_count() == 0) return;
+    if (fits_whole()) {
+        ExactLines &lines = whole(request.watch);
+        in_some_precision(*device_, request, [&]<class Types>(Types) {
+            return workspace_->pipeline<Types>().run(lines.states.get<Types>(*device_, *lines.lines), request, deliver);
+        });
+        return;
+    }
+    std::vector sums(1 + request.sloped.size(), std::vector<double>(static_cast<std::size_t>(request.grid.count)));
+    Parts(*workspace_, absorber_.lines).compute(request, nullptr, {sums.begin(), sums.end()});
+    DeviceArray<double> wide(*device_);
+    DeviceArray<float> narrow(*device_);
+    for (std::size_t plane = 0; plane < sums.size(); plane++) {
+        request.watch.upload();
+        if (device_->info().has_float64) {
+            wide.upload(sums[plane]);
+            deliver(plane, {wide.memory(), Precision::float64, 0});
+        } else {
+            narrow.upload(std::vector<float>(sums[plane].begin(), sums[plane].end()));
+            deliver(plane, {narrow.memory(), Precision::float32, 0});
+        }
     }
 }
 
@@ -274,12 +305,23 @@ Spectrum SpectrumPlan::allocate(const Grid &grid, std::span<const Conditions> co
         axis_ = std::move(axis);
         axis_grid_ = grid;
     }
-    Spectrum spectrum{options_, {conditions.begin(), conditions.end()},
-                      axis_,    std::make_unique_for_overwrite<double[]>(points * conditions.size()),
-                      {},       {},
-                      {}};
-    spectrum.options.step = grid.step;
-    describe_inputs(absorber_, spectrum);
+    Spectrum spectrum(axis_, conditions.size());
+    spectrum.step = grid.step;
+    Table &table = spectrum.heading;
+    table.notes = {{"grid", text(options_.low, " to ", axis_->back(), " cm-1, step ", grid.step)},
+                   {"sampling", options_.sampling == TRIFID_SAMPLING_POINT ? "point" : "average"},
+                   {"tolerance", text(options_.tolerance)}};
+    const std::vector<std::string> molecules = absorber_.describe(table.notes);
+    table.title = molecules.empty()
+                      ? "No lines"
+                      : joined(molecules, ", ") + " in " + printable(absorber_.lines.catalogue().broadeners[0]);
+    table.axis_label = "Wavenumber (cm⁻¹)";
+    table.value_label = "Absorption coefficient (cm⁻¹)";
+    table.columns = {{"wavenumber", "cm-1", "in vacuum"}};
+    for (const Conditions &gas : conditions)
+        table.columns.push_back(
+            {conditions.size() == 1 ? "k" : text("k", table.columns.size()), "cm-1",
+             text("T = ", gas.temperature, " K, p = ", gas.pressure, " atm, x = ", gas.mole_fraction)});
     return spectrum;
 }
 

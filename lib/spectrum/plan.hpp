@@ -3,18 +3,19 @@
 
 #include "lines/loader.hpp"
 #include "spectrum/condition_box.hpp"
-#include "spectrum/gas.hpp"
+#include "spectrum/pipeline.hpp"
 #include "spectrum/spectrum.hpp"
 
 namespace trifid {
 
 class Prepared;
 class Workspace;
-struct ExactLines;
-struct Request;
 
 /// A line list with the partition sum of each of its species.
 struct Absorber {
+    /// Adds its sources and species, and returns its molecules' formulas.
+    std::vector<std::string> describe(std::vector<TableNote> &notes) const;
+
     LoadedLines lines;
     Partitions partitions;
 };
@@ -34,6 +35,10 @@ public:
     Spectrum run(std::span<const Conditions> conditions, const Progress &progress, Warnings &warnings);
     /// Replaces any earlier preparation.
     Preparation prepare(const ConditionBox &range, const Progress &progress, Warnings &warnings);
+
+    /// These two are for a caller that holds the device's lock, and brings its own options, grid and gas.
+    void compute(const Request &request, const Deliver &deliver);
+    double narrowest_hwhm(const Gas &gas, const SpectrumOptions &options, Stopwatch &watch);
 
 private:
     [[nodiscard]] Gas gas_at(const Conditions &conditions) const;
@@ -61,6 +66,9 @@ private:
     Grid axis_grid_{};
     std::shared_ptr<const std::vector<double>> axis_;
 };
+
+/// What memory allows, with this many doubles for each point on the host and on the device, beside the grid's own.
+double most_points(const DeviceInfo &device, std::size_t on_host, std::size_t on_device = 1);
 
 /// Roughly how long a CPU would take, for deciding whether a GPU is worth starting.
 double estimate_cpu_seconds(const LoadedLines &lines, const SpectrumOptions &options, std::size_t conditions);

@@ -59,12 +59,15 @@ public:
         const double gamma = (widths.lorentz_min + widths.lorentz_max) / 2, sigma = widths.gauss_max;
         const double span = 2 * (tile.shape.half_width + reach(tile.shape.cell));
         const double lines_per_cm1 = static_cast<double>(lines.count) / span;
-        const double near = lines_per_cm1 * (static_cast<int>(Float64::PATCH_POINTS) * grid_.step +
+        const double step =
+            grid_.listed ? 2 * tile.shape.half_width / static_cast<double>(tile.points.count) : grid_.step;
+        const double near = lines_per_cm1 * (static_cast<int>(Float64::PATCH_POINTS) * step +
                                              2 * task_.budget.opening * (gamma + 4 * sigma)) +
                             task_.budget.opening * (1 << outline_.block_bits);
-        const double in_core = gamma < 10 * sigma ? lines_per_cm1 * (20 * sigma + 16 * grid_.step) : 0;
+        const double in_core = gamma < 10 * sigma ? lines_per_cm1 * (20 * sigma + 16 * step) : 0;
         const double nodes = task_.budget.opening * std::log2(static_cast<double>(outline_.blocks.size()) + 1);
-        const double per_sample = task_.cell_width > 0 ? 6 : 1; // a mean takes several values of each profile
+        // A mean takes several values of each profile, and a slope the work of about three.
+        const double per_sample = task_.cell_width > 0 ? 6 : task_.budget.has_slopes ? 2 : 1;
         return cost_per_point(tile) < nodes * cost::node + per_sample * (near * cost::wing + in_core * cost::core);
     }
 
@@ -114,8 +117,7 @@ private:
             return std::nullopt; // shifts or widths on the scale of the tile itself
 
         Tile tile{{}, make_classes(task_.budget, widths, cell), {point, 1}};
-        tile.points.count +=
-            static_cast<tf_index>(std::min(room / grid_.step, static_cast<double>(grid_.count - point - 1)));
+        tile.points.count = std::max<tf_index>(grid_.points_below(first + room) - point, 1);
         const double last = grid_.at(point + tile.points.count - 1);
         const Span lines = choose_lines(first, last, cell);
         if (tile.classes.empty() || lines.count == 0) return std::nullopt;
@@ -140,6 +142,14 @@ private:
 };
 
 } // namespace
+
+void Schedule::give_to_tree(std::span<const Span> points)
+{
+    tree.insert(tree.end(), points.begin(), points.end());
+    std::erase_if(tiles, [&](const Tile &tile) {
+        return std::ranges::binary_search(points, tile.points.first, {}, &Span::first);
+    });
+}
 
 Schedule plan_spectrum(const Task &task, const LineOutline &outline, bool force_matrix)
 {

@@ -14,6 +14,9 @@ struct Tile {
 
 /// Every grid point is in exactly one tile or one of the tree's spans.
 struct Schedule {
+    /// Each of these is the points of a tile, and they are in order.
+    void give_to_tree(std::span<const Span> points);
+
     std::vector<Tile> tiles;
     std::vector<Span> tree;
 };

@@ -317,7 +317,7 @@ void Prepared::add(const Request &request, PartialSum &total, std::vector<bool> 
 {
     for (const std::unique_ptr<Merged> &part : merged_)
         if (!part->add(request, total)) {
-            total = PartialSum(total.values);
+            total = PartialSum(total.planes);
             return;
         }
     if (exact_) workspace_.add(*exact_, request, total);

@@ -10,7 +10,6 @@
 namespace trifid {
 namespace {
 
-constexpr double highest_pressure = 1e4;
 constexpr double finest_relative_step = 1e-12; // float kernels hold a wavenumber to 4e-15
 constexpr double fewest_default_steps = 200, many_points = 1e7;
 
@@ -19,13 +18,33 @@ void require(bool holds, const std::string &problem)
     if (!holds) throw Error(TRIFID_ERROR_ARGUMENT, problem);
 }
 
-void require_within(const char *name, double value, double least, double greatest, const char *unit)
+} // namespace
+
+Grid Grid::of(std::vector<double> ascending)
 {
-    require(value >= least && value <= greatest,
-            text(name, " is ", value, unit, "; give one from ", least, " to ", greatest, unit));
+    const auto kept = std::make_shared<const std::vector<double>>(std::move(ascending));
+    const double steps = std::max(static_cast<double>(kept->size()) - 1, 1.0);
+    return {kept->front(), (kept->back() - kept->front()) / steps, std::ssize(*kept), {kept, kept->data()}};
 }
 
-} // namespace
+std::int64_t Grid::points_below(double wavenumber) const
+{
+    if (listed) return std::lower_bound(listed.get(), listed.get() + count, wavenumber) - listed.get();
+    return static_cast<std::int64_t>(
+        std::clamp(std::ceil((wavenumber - start) / step), 0.0, static_cast<double>(count)));
+}
+
+Grid Grid::part(std::int64_t first, std::int64_t points) const
+{
+    return {at(first), step, points, listed ? std::shared_ptr<const double>(listed, listed.get() + first) : nullptr};
+}
+
+void require_within(const std::string &name, double value, double least, double greatest, const std::string &unit)
+{
+    if (!(value >= least && value <= greatest))
+        throw Error(TRIFID_ERROR_ARGUMENT,
+                    text(name, " is ", value, unit, "; give one from ", least, " to ", greatest, unit));
+}
 
 void check(const Conditions &conditions)
 {
@@ -45,24 +64,24 @@ void check(const SpectrumOptions &options)
     require_within("the tolerance", options.tolerance, 1e-6, 1e-2, "");
 }
 
-Grid make_grid(const SpectrumOptions &options, double step, double most_points, Warnings &warnings)
+Grid make_grid(const SpectrumOptions &options, double step, double most_points, Warnings &warnings, const char *unit)
 {
     const double steps = (options.high - options.low) / step, points = std::round(steps) + 1;
     if (!(points <= most_points))
         throw Error(TRIFID_ERROR_MEMORY,
-                    text("a step of ", number_text(step, 6), " cm-1",
+                    text("a step of ", number_text(step, 6), " ", unit,
                          options.step == 0 ? ", which would resolve the lines," : "", " makes ", number_text(points, 3),
                          " grid points, and there is memory for ", number_text(most_points, 3),
                          "; narrow the range, or give a larger step with average sampling"));
     require(step >= finest_relative_step * options.high,
-            text("a step of ", step, " cm-1 is too fine to represent at ", options.high, " cm-1; give at least ",
-                 finest_relative_step * options.high));
-    const Grid grid{options.low, step, static_cast<std::int64_t>(points)};
+            text("a step of ", step, " ", unit, " is too fine to represent at ", options.high, " ", unit,
+                 "; give at least ", finest_relative_step * options.high));
+    Grid grid{options.low, step, static_cast<std::int64_t>(points)};
     if (options.step == 0 && points > many_points)
         warnings.add(text("resolving the lines takes ", number_text(points, 3),
                           " grid points; a larger step with average sampling gives a smaller spectrum"));
     if (std::abs(steps - std::round(steps)) > 1e-3)
-        warnings.add(text("the range is not a whole number of steps, so the grid ends at ", grid.last(), " cm-1"));
+        warnings.add(text("the range is not a whole number of steps, so the grid ends at ", grid.last(), " ", unit));
     return grid;
 }
 

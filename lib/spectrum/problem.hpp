@@ -3,11 +3,15 @@
 
 #include <trifid/spectrum.h>
 
+#include <cmath>
 #include <cstdint>
+#include <memory>
 
 #include "runtime/error.hpp"
 
 namespace trifid {
+
+constexpr double highest_pressure = 1e4; ///< atm
 
 struct Conditions {
     double temperature; ///< K
@@ -20,24 +24,40 @@ struct SpectrumOptions {
     double tolerance;
     trifid_method method;
     trifid_sampling sampling;
-    double memory_bytes = 0; ///< for the lines held at once; zero is half of the host's or the device's
+    double memory_bytes = 0;         ///< for the lines held at once; zero is half of the host's or the device's
+    double wing_cut = HUGE_VAL;      ///< cm-1 from a line's centre
+    double greatest_peak = HUGE_VAL; ///< the contract's floor follows the spectrum's peak up to this
+    bool warns_of_step = true;
+    bool resolves_faint_lines = false; ///< whether they count toward the narrowest half-width
 };
 
-/// Evenly spaced wavenumbers.
+/// Ascending wavenumbers: evenly spaced, unless they are listed.
 struct Grid {
-    double start, step;
-    std::int64_t count;
+    static Grid of(std::vector<double> ascending);
 
-    [[nodiscard]] double at(std::int64_t point) const { return start + step * static_cast<double>(point); }
+    [[nodiscard]] double at(std::int64_t point) const
+    {
+        return listed ? listed.get()[point] : start + step * static_cast<double>(point);
+    }
     [[nodiscard]] double last() const { return at(count - 1); }
+    /// How many points lie below a wavenumber.
+    [[nodiscard]] std::int64_t points_below(double wavenumber) const;
+    [[nodiscard]] Grid part(std::int64_t first, std::int64_t points) const;
     friend bool operator==(const Grid &, const Grid &) = default;
+
+    double start, step; ///< of listed points, the mean step
+    std::int64_t count;
+    std::shared_ptr<const double> listed = nullptr;
 };
 
+/// Throws unless it is from `least` to `greatest`. `unit` begins with a blank.
+void require_within(const std::string &name, double value, double least, double greatest, const std::string &unit);
 void check(const Conditions &conditions);
 void check(const SpectrumOptions &options);
 
 /// The grid from options.low that ends nearest to options.high. `most_points` is what memory allows.
-Grid make_grid(const SpectrumOptions &options, double step, double most_points, Warnings &warnings);
+Grid make_grid(const SpectrumOptions &options, double step, double most_points, Warnings &warnings,
+               const char *unit = "cm-1");
 
 /// A round step, of about a fifth of a half-width, which samples a peak to within 0.7%.
 double resolving_step(double narrowest_hwhm);

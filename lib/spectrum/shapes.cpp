@@ -7,7 +7,8 @@ namespace trifid {
 namespace {
 
 /// A width's logarithm is linear in log T, so the greatest is convex and the least concave: chords bound both.
-std::pair<double, double> widths_at(const std::array<Interval, anchors> &bounds, Interval exponent, double log_temperature)
+std::pair<double, double> widths_at(const std::array<Interval, anchors> &bounds, Interval exponent,
+                                    double log_temperature)
 {
     const double place = std::clamp((first_anchor - log_temperature) / anchor_step, 0.0, anchors - 1.0);
     const std::size_t left = std::min(static_cast<std::size_t>(place), anchors - 2);
@@ -45,8 +46,9 @@ std::vector<Shapes> shapes_of(const PackedList &list, const Gas &gas)
                    self = widths_at(bounds.self, bounds.exponent, gas.log_temperature);
         all.push_back({list.pages()[page].low(), list.pages()[page].high(),
                        gas.air_pressure * air.first + gas.self_pressure * self.first,
-                       gas.air_pressure * air.second + gas.self_pressure * self.second, gas.pressure * bounds.shift.least,
-                       gas.pressure * bounds.shift.greatest, gas.doppler_min, gas.doppler_max});
+                       gas.air_pressure * air.second + gas.self_pressure * self.second,
+                       gas.pressure * bounds.shift.least, gas.pressure * bounds.shift.greatest, gas.doppler_min,
+                       gas.doppler_max});
     }
     return all;
 }

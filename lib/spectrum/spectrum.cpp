@@ -7,31 +7,26 @@
 
 namespace trifid {
 
+Spectrum::Spectrum(std::shared_ptr<const std::vector<double>> its_axis, std::size_t condition_count,
+                   std::size_t derivative_count)
+    : axis(std::move(its_axis)), conditions(condition_count), derivatives(derivative_count),
+      storage(std::make_unique_for_overwrite<double[]>(axis->size() * columns()))
+{
+}
+
 Table as_table(const Spectrum &spectrum)
 {
     const Report &report = spectrum.report;
-    const SpectrumOptions &options = spectrum.options;
-    Table table;
-    table.title = spectrum.molecules.empty() ? "No lines" : spectrum.molecules + " in air";
-    table.axis_label = "Wavenumber (cm⁻¹)";
-    table.value_label = "Absorption coefficient (cm⁻¹)";
-    table.notes = {{"program", "trifid " PACKAGE_VERSION},
-                   {"device", text(report.device, " (", report.device_name, ")")},
-                   {"method", report.methods.empty()
-                                  ? "none"
-                                  : text(joined(report.methods, "+"), ", ", joined(report.precisions, "+"))},
-                   {"grid", text(options.low, " to ", spectrum.axis->back(), " cm-1, step ", options.step)},
-                   {"sampling", options.sampling == TRIFID_SAMPLING_POINT ? "point" : "average"},
-                   {"tolerance", text(options.tolerance)}};
-    table.notes.insert(table.notes.end(), spectrum.inputs.begin(), spectrum.inputs.end());
-    table.columns = {{"wavenumber", "cm-1", "in vacuum", *spectrum.axis}};
-    for (std::size_t k = 0; k < spectrum.conditions.size(); k++) {
-        const Conditions &gas = spectrum.conditions[k];
-        table.columns.push_back(
-            {spectrum.conditions.size() == 1 ? "k" : text("k", k + 1), "cm-1",
-             text("T = ", gas.temperature, " K, p = ", gas.pressure, " atm, x = ", gas.mole_fraction),
-             spectrum.values(k)});
-    }
+    Table table = spectrum.heading;
+    table.notes.insert(
+        table.notes.begin(),
+        {{"program", "trifid " PACKAGE_VERSION},
+         {"device", text(report.device, " (", report.device_name, ")")},
+         {"method",
+          report.methods.empty() ? "none" : text(joined(report.methods, "+"), ", ", joined(report.precisions, "+"))}});
+    table.columns[0].values = *spectrum.axis;
+    for (std::size_t column = 0; column < spectrum.columns(); column++)
+        table.columns[column + 1].values = spectrum.values(column);
     return table;
 }
 

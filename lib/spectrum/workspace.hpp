@@ -44,7 +44,7 @@ public:
         const LineOutline &outline = options.tolerance < tightest_float_tolerance && device.info().has_float64
                                          ? lines.states.get<Float64>(device, *lines.lines).evaluate(gas, watch)
                                          : lines.states.get<Float32>(device, *lines.lines).evaluate(gas, watch);
-        return outline.narrowest_hwhm(options.low, options.high);
+        return outline.narrowest_hwhm(options.low, options.high, options.resolves_faint_lines);
     }
 
     Device &device;

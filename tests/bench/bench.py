@@ -8,6 +8,7 @@ from pathlib import Path
 import array_workloads
 import image_workloads
 import long_list_workloads
+import model_workloads
 import spectrum_workloads
 
 
@@ -15,7 +16,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("workloads", nargs="*", help="spectra, long, image, file, vast or arrays; by default all")
+    parser.add_argument("workloads", nargs="*", help="spectra, long, models, image, file, vast or arrays [all]")
     arguments = parser.parse_args()
     build = arguments.build.resolve()
     devices = json.loads(subprocess.check_output([build / "bin/trifid", "devices", "--json"]))["devices"]
@@ -23,6 +24,7 @@ def main() -> None:
     workloads = {
         "spectra": lambda: spectrum_workloads.spectra(build, arguments.data, ids),
         "long": lambda: long_list_workloads.long_lists(build, arguments.data),
+        "models": lambda: model_workloads.models(build, arguments.data),
         "image": lambda: image_workloads.in_memory(build, ids),
         "file": lambda: image_workloads.file_to_file(build),
         "vast": lambda: image_workloads.vast(build),

@@ -74,7 +74,8 @@ std::vector<Profile> profiles(const Lines &lines, const trifid_conditions &gas)
                 if (known->molecule == line.molecule && known->isotopologue == line.isotopologue)
                     mass = known->molar_mass_g * 1e-3 / avogadro;
         }
-        const double strength = ratio * std::exp(std::log(line.intensity) - c2 * line.energy * (1 / t - 1 / 296.0)) *
+        const double strength = std::copysign(ratio, line.intensity) *
+                                std::exp(std::log(std::abs(line.intensity)) - c2 * line.energy * (1 / t - 1 / 296.0)) *
                                 std::expm1(-c2 * line.wavenumber / t) / std::expm1(-c2 * line.wavenumber / 296);
         result.push_back({strength * x * p * 101325 / (boltzmann * t) * 1e-6, line.shift * p,
                           line.wavenumber / light * std::sqrt(boltzmann * t / mass),

@@ -1,6 +1,7 @@
 // Seeded line lists, of kinds that strain different parts of the methods.
 #pragma once
 
+#include <numbers>
 #include <random>
 
 #include "tests/support/oracle.hpp"
@@ -16,6 +17,11 @@ public:
         return low + (high - low) * static_cast<double>(engine_() >> 11) * 0x1p-53;
     }
     double log_uniform(double low, double high) { return std::exp(uniform(std::log(low), std::log(high))); }
+    double normal()
+    {
+        const double radius = std::sqrt(-2 * std::log(1 - uniform(0, 1)));
+        return radius * std::cos(uniform(0, 2 * std::numbers::pi));
+    }
     int below(int count) { return static_cast<int>(uniform(0, count)); }
 
 private:

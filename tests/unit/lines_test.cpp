@@ -2,10 +2,33 @@
 #include <fstream>
 #include <sstream>
 
+#include "io/numbers.hpp"
 #include "tests/support/random_lines.hpp"
 #include "tests/support/testing.hpp"
 
 namespace {
+
+TEST(Numbers, TheQuickReaderAgreesWithTheFullOneOrDeclines)
+{
+    oracle::Random random(3);
+    int accepted = 0;
+    for (int k = 0; k < 300'000; k++) {
+        const auto whole = static_cast<std::size_t>(random.below(7)),
+                   decimals = static_cast<std::size_t>(1 + random.below(7));
+        std::string bytes(24, '7');
+        for (char &letter : bytes) letter = static_cast<char>('0' + random.below(10));
+        std::fill_n(bytes.begin(), random.below(static_cast<int>(whole) + 1), ' ');
+        bytes[whole] = '.';
+        if (k % 2 == 0)
+            bytes[static_cast<std::size_t>(random.below(14))] =
+                k % 4 == 0 ? " -+.E"[random.below(5)] : static_cast<char>(random.below(256));
+        const std::string_view field(bytes.data(), whole + 1 + decimals);
+        const double quick = trifid::parse_fixed(field, decimals);
+        accepted += std::isnan(quick) ? 0 : 1;
+        ASSERT_TRUE(std::isnan(quick) || quick == trifid::parse_number(field)) << field;
+    }
+    EXPECT_GT(accepted, 150'000);
+}
 
 using trifid::Lines;
 

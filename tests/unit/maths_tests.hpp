@@ -14,6 +14,11 @@ using dialect::real;
 using dialect::tf_splat;
 constexpr double rounding = TF_PICK(6e-8, 1.2e-16);
 
+inline dialect::dual fixed(real value)
+{
+    return {tf_splat(value), tf_splat(0)};
+}
+
 #if TF_DOUBLE
 #define MATHS_TEST(name) TEST(Float64Maths, name)
 #else
@@ -47,7 +52,7 @@ MATHS_TEST(VoigtIsAccurateRelativeToItselfEverywhere)
             const auto x = static_cast<real>(k < 400 ? k * 0.03 : std::pow(1.1, k - 375)),
                        gamma = static_cast<real>(width);
             const double exact = voigt(x, 1, gamma);
-            EXPECT_NEAR(dialect::voigt(tf_splat(-x), 1, gamma)[0], exact,
+            EXPECT_NEAR(dialect::voigt(fixed(-x), fixed(1), fixed(gamma)).value[0], exact,
                         TF_PICK(3e-5, 6e-9) * exact + TF_PICK(1e-37, 1e-300))
                 << x << " " << gamma;
         }
@@ -60,9 +65,10 @@ MATHS_TEST(CellMeansOfPureShapes)
             const double low = std::abs(x) - 0.5 * width, high = std::abs(x) + 0.5 * width;
             const double gauss = (std::erfc(low / M_SQRT2) - std::erfc(high / M_SQRT2)) / 2 / width;
             const double lorentz = (std::atan(high) - std::atan(low)) / M_PI / width;
-            EXPECT_NEAR(dialect::voigt_mean(tf_splat(x), width, 1, 0)[0] / gauss, 1, TF_PICK(5e-5, 1e-7))
+            EXPECT_NEAR(dialect::voigt_mean(tf_splat(x), width, INFINITY, 1, 0)[0] / gauss, 1, TF_PICK(5e-5, 1e-7))
                 << x << " " << width;
-            EXPECT_NEAR(dialect::voigt_mean(tf_splat(x), width, TF_R(1e-6), 1)[0] / lorentz, 1, TF_PICK(5e-5, 1e-7))
+            EXPECT_NEAR(dialect::voigt_mean(tf_splat(x), width, INFINITY, TF_R(1e-6), 1)[0] / lorentz, 1,
+                        TF_PICK(5e-5, 1e-7))
                 << x << " " << width;
         }
 }

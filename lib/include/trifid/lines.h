@@ -37,6 +37,11 @@ typedef struct trifid_load_options {
     void *progress_user;
     const char *broadener;       /* a gas, such as "H2", whose widths in a HAPI table or ExoMol set replace air's */
     uint64_t memory_limit_bytes; /* lines past it are packed into a temporary file; 0 means half of the host's memory */
+    /* The gases of a mixture that a model will be given. Their widths are kept too, where the files have them. */
+    const char *const *partners;
+    size_t partner_count;
+    const char *fallback; /* a gas, or "self", whose widths stand in where a file lacks a broadener's or a partner's */
+    int with_levels;      /* find each line's vibrational levels, which a model needs out of equilibrium */
 } trifid_load_options;
 
 TRIFID_API void trifid_load_options_init(trifid_load_options *options, size_t size);
@@ -123,6 +128,16 @@ typedef struct trifid_species {
 
 /* In HITRAN's order, and then ExoMol's sets. NULL when index is past the end. */
 TRIFID_API const trifid_species *trifid_lines_species(const trifid_lines *lines, size_t index);
+
+typedef struct trifid_level {
+    const trifid_isotopologue *isotopologue;
+    const char *state; /* electronic; empty for the ground state */
+    int quanta[5];     /* v and zeros, or CO2's v1, v2, l2, v3 and r */
+    double energy_cm1; /* vibrational, as the list's own lines give it */
+} trifid_level;
+
+/* The levels of a list that was loaded with them. NULL when index is past the end. */
+TRIFID_API const trifid_level *trifid_lines_level(const trifid_lines *lines, size_t index);
 
 /* Replaces one isotopologue's partition sum, for plans made afterwards. The temperatures ascend and span 296 K.
  * Zero for `molecule` or `isotopologue` matches any, as long as exactly one in the list matches. */

@@ -34,8 +34,8 @@ typedef struct trifid_spectrum_options {
     trifid_sampling sampling;
     trifid_progress_fn progress;
     void *progress_user;
-    /* For the lines, and what is prepared from them, held at once. A longer list is streamed. 0 means half of the host's
-     * memory, and half of the device's is always the most. */
+    /* For the lines, and what is prepared from them, held at once. A longer list is streamed. 0 means half of the
+     * host's memory, and half of the device's is always the most. */
     uint64_t memory_limit_bytes;
 } trifid_spectrum_options;
 
@@ -51,7 +51,7 @@ typedef struct trifid_conditions {
 
 TRIFID_API void trifid_conditions_init(trifid_conditions *conditions, size_t size);
 
-/* A result: the absorption coefficient on one grid, at one or more conditions. */
+/* A result: the absorption coefficient, or a model's quantity, on one grid and at one or more conditions. */
 typedef struct trifid_spectrum trifid_spectrum;
 
 /* Computes spectra in one call. `device` may be NULL for TRIFID_DEVICE, or else "auto"; that "auto" keeps work too
@@ -91,11 +91,16 @@ TRIFID_API trifid_status trifid_spectrum_plan_prepare(trifid_spectrum_plan *plan
 TRIFID_API void trifid_spectrum_destroy(trifid_spectrum *spectrum);
 TRIFID_API size_t trifid_spectrum_point_count(const trifid_spectrum *spectrum);
 TRIFID_API size_t trifid_spectrum_condition_count(const trifid_spectrum *spectrum);
-/* Vacuum wavenumbers, in cm-1. */
+/* Vacuum wavenumbers in cm-1, or the axis that a model was asked for. */
 TRIFID_API const double *trifid_spectrum_axis(const trifid_spectrum *spectrum);
-/* k in cm-1 at one of the conditions; transmittance is exp(-k L). NULL when `condition` is past the end.
+/* k in cm-1, or a model's quantity, at one of the conditions. NULL when `condition` is past the end.
  * The conditions follow each other in one array. */
 TRIFID_API const double *trifid_spectrum_values(const trifid_spectrum *spectrum, size_t condition);
+/* Their derivative along one of the variables that a model's run was given; NULL past the end. */
+TRIFID_API const double *trifid_spectrum_derivative(const trifid_spectrum *spectrum, size_t condition, size_t variable);
+/* Such as "nm" and "W.cm-2.sr-1.nm-1"; empty for a pure number. */
+TRIFID_API const char *trifid_spectrum_axis_unit(const trifid_spectrum *spectrum);
+TRIFID_API const char *trifid_spectrum_unit(const trifid_spectrum *spectrum);
 TRIFID_API const trifid_report *trifid_spectrum_report(const trifid_spectrum *spectrum);
 
 /* `format` is "txt", "csv", "npy", "fits", or "svg" for a plot. */

@@ -9,7 +9,9 @@
 #include <trifid/device.h>
 #include <trifid/kernel.h>
 #include <trifid/lines.h>
+#include <trifid/model.h>
 #include <trifid/operations.h>
 #include <trifid/spectrum.h>
+#include <trifid/table.h>
 
 #endif

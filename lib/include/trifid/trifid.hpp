@@ -1,5 +1,5 @@
 // A thin C++17 wrapper over the C API: handles that free themselves, and exceptions for errors.
-// <trifid/arrays.hpp> adds work on arrays, and users' kernels.
+// <trifid/arrays.hpp> adds work on arrays, and users' kernels; <trifid/model.hpp> adds models of a measurement.
 #ifndef TRIFID_TRIFID_HPP
 #define TRIFID_TRIFID_HPP
 
@@ -181,6 +181,7 @@ public:
         return lines;
     }
     [[nodiscard]] std::vector<trifid_species> species() const { return collect(trifid_lines_species, get()); }
+    [[nodiscard]] std::vector<trifid_level> levels() const { return collect(trifid_lines_level, get()); }
     /// Returns its warnings.
     std::vector<std::string> load_partition(int molecule, int isotopologue, const std::string &path)
     {
@@ -221,9 +222,21 @@ public:
         create(trifid_spectrum_plan_run, plan.get(), conditions.data(), conditions.size());
     }
 
+    /// Calls a C function that makes a spectrum with its first arguments.
+    template <class Function, class... Argument> static Spectrum made_by(Function function, Argument... arguments)
+    {
+        Spectrum spectrum;
+        spectrum.create(function, arguments...);
+        return spectrum;
+    }
+
     [[nodiscard]] size_t size() const { return trifid_spectrum_point_count(get()); }
     [[nodiscard]] const double *axis() const { return trifid_spectrum_axis(get()); }
     [[nodiscard]] const double *values(size_t condition = 0) const { return trifid_spectrum_values(get(), condition); }
+    [[nodiscard]] const double *derivative(size_t variable, size_t condition = 0) const
+    {
+        return trifid_spectrum_derivative(get(), condition, variable);
+    }
     [[nodiscard]] const trifid_report &report() const { return *trifid_spectrum_report(get()); }
     void save(const std::string &path, const char *format = nullptr) const
     {
@@ -235,12 +248,17 @@ class SpectrumComparison : public Handle<trifid_comparison, trifid_comparison_de
 public:
     SpectrumComparison(const std::vector<std::string> &devices, const Lines &lines, const SpectrumOptions &options,
                        const std::vector<Conditions> &conditions)
+        : SpectrumComparison([&](trifid_comparison **made, trifid_spectrum **first, trifid_error *error) {
+              return trifid_spectrum_compare(detail::c_strings(devices).data(), devices.size(), lines.get(), &options,
+                                             conditions.data(), conditions.size(), made, first, error);
+          })
+    {
+    }
+    /// `compare` takes the last three arguments of trifid_spectrum_compare.
+    template <class Compare> explicit SpectrumComparison(Compare compare)
     {
         trifid_spectrum *first = nullptr;
-        create([&](trifid_comparison **made, trifid_error *error) {
-            return trifid_spectrum_compare(detail::c_strings(devices).data(), devices.size(), lines.get(), &options,
-                                           conditions.data(), conditions.size(), made, &first, error);
-        });
+        create([&](trifid_comparison **made, trifid_error *error) { return compare(made, &first, error); });
         reference_ = Spectrum(first);
     }
 

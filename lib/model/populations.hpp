@@ -1,0 +1,16 @@
+// How far each vibrational level is from equilibrium at the rotational temperature.
+#pragma once
+
+#include "model/scene.hpp"
+#include "spectrum/plan.hpp"
+
+namespace trifid {
+
+/// log2 of each level's population over that in equilibrium, by the lines' numbers for them.
+std::vector<Dual> departures_of(const Absorber &absorber, const DualLayer &layer,
+                                std::span<const trifid_population> given);
+
+/// Throws if the lines have no levels, or the populations are not possible. Returns how many name one of their levels.
+std::size_t check_populations(const Absorber &absorber, std::span<const trifid_population> given);
+
+} // namespace trifid

@@ -1,0 +1,69 @@
+// What a caller asks of a model: an instrument, layers of gas, and the variables to differentiate along.
+#pragma once
+
+#include <span>
+#include <string>
+#include <utility>
+
+#include "model/slit.hpp"
+#include "spectrum/dual.hpp"
+#include "spectrum/problem.hpp"
+
+namespace trifid {
+
+struct ModelOptions {
+    /// Whether the quantity is proportional to the absorption coefficient.
+    [[nodiscard]] bool is_linear() const { return quantity <= TRIFID_QUANTITY_OPTICAL_DEPTH; }
+    [[nodiscard]] std::size_t fraction_count() const { return std::max<std::size_t>(gases.size(), 1); }
+
+    trifid_quantity quantity;
+    trifid_axis axis;
+    SpectrumOptions engine; ///< its range and step are in the axis's unit
+    double resolving_power = 0;
+    std::vector<double> points = {};
+    std::vector<std::string> gases = {};
+    double background = 0; ///< K
+    SlitOptions slit = {};
+};
+
+struct Layer {
+    [[nodiscard]] bool is_in_equilibrium() const { return vibrational == 0 && rotational == 0 && populations.empty(); }
+
+    double temperature, pressure, length;
+    std::vector<double> fractions;
+    double vibrational = 0, rotational = 0; ///< zero to follow the temperature
+    std::vector<trifid_population> populations = {};
+};
+
+/// From the farthest layer to the nearest.
+using Sight = std::vector<Layer>;
+
+struct Variable {
+    /// The caller's kinds, and the drift of every line's centre.
+    enum Kind : int { temperature, pressure, fraction, length, vibrational, rotational, drift };
+
+    [[nodiscard]] bool touches(std::size_t one) const { return layer < 0 || std::cmp_equal(layer, one); }
+    /// Unless it is the drift.
+    [[nodiscard]] double &in(Layer &one) const;
+
+    Kind kind;
+    int layer = -1;
+    std::size_t gas = 0;
+};
+
+/// A layer with its slopes along one variable, or along none.
+struct DualLayer {
+    DualLayer(const Layer &layer, const Variable *along);
+
+    /// Of one gas, in a cubic centimetre.
+    [[nodiscard]] Dual density(std::size_t gas) const;
+
+    Dual temperature, pressure, length, vibrational, rotational;
+    std::vector<Dual> fractions;
+    double drift = 0;
+};
+
+void check(const ModelOptions &options);
+void check(const ModelOptions &options, const Sight &sight, std::span<const Variable> variables);
+
+} // namespace trifid
