@@ -15,5 +15,6 @@ EXTRA_DIST = LICENSE README.md bootstrap doc pyproject.toml \
 include kernels-common/Module.am
 include backends/Module.am
 include lib/Module.am
+include lib/python/Module.am
 include bin/Module.am
 include tests/Module.am

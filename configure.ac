@@ -36,6 +36,8 @@ CXXFLAGS=$saved_CXXFLAGS
 
 AC_SEARCH_LIBS([dlopen], [dl])
 PKG_CHECK_MODULES([FFTW], [fftw3 fftw3f])
+AC_CHECK_LIB([fftw3f_threads], [fftwf_make_planner_thread_safe], [FFTW_LIBS="-lfftw3_threads -lfftw3f_threads $FFTW_LIBS"],
+    [AC_MSG_ERROR([FFTW's threads library is missing; build FFTW with --enable-threads])], [$FFTW_LIBS -lpthread])
 PKG_CHECK_MODULES([CFITSIO], [cfitsio])
 PKG_CHECK_MODULES([ZLIB], [zlib minizip])
 AC_CHECK_HEADER([bzlib.h], [ZLIB_LIBS="$ZLIB_LIBS -lbz2"],
@@ -56,6 +58,7 @@ AC_SUBST([CUDA_WARNINGS])
 
 AS_CASE([$host_cpu], [x86_64], [cpu_summary="baseline, AVX2 and AVX-512"], [aarch64], [cpu_summary=NEON],
     [cpu_summary=baseline])
+AM_CONDITIONAL([NATIVE], [test "$cross_compiling" != yes])
 AC_CONFIG_FILES([Makefile lib/trifid.pc])
 AC_OUTPUT
 

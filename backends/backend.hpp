@@ -120,6 +120,10 @@ public:
     virtual std::unique_ptr<Memory> share(std::byte * /*host*/) { return nullptr; }
     /// Null likewise.
     virtual std::byte *host_address(const Memory & /*memory*/) { return nullptr; }
+    /// Where other libraries can find a buffer on this device; null if they cannot.
+    virtual std::byte *address(const Memory &memory) { return host_address(memory); }
+    /// The reverse, for memory that another library owns.
+    virtual std::unique_ptr<Memory> adopt(std::byte *address) { return share(address); }
     /// Copies to the start of a buffer. `from` may be reused as soon as this returns.
     virtual void upload(Memory &to, std::span<const std::byte> from) = 0;
     /// Copies from the start of a buffer, after all earlier work.
@@ -146,6 +150,7 @@ struct Backend {
     const char *name;
     Survey (*survey)(); ///< the first call starts the driver
     std::unique_ptr<Queue> (*open)(int index);
+    bool has_driver = false;
 };
 
 // Each is defined by its folder or, when configure left that out, by absent.cpp.

@@ -11,12 +11,15 @@ namespace {
 
 struct DeviceMemory final : Memory {
     DeviceMemory(int on, std::size_t bytes) : device(on) { check(cudaMalloc(&address, bytes), "cudaMalloc"); }
+    /// Another library's, which may reuse it as soon as this is gone.
+    DeviceMemory(int on, void *borrowed) : device(on), address(borrowed), is_owned(false) {}
     ~DeviceMemory() override
     {
-        release_on(device, [this] { cudaFree(address); }); // waits for work that is using it
+        release_on(device, [this] { is_owned ? cudaFree(address) : cudaDeviceSynchronize(); }); // both wait for its work
     }
     int device;
     void *address = nullptr;
+    bool is_owned = true;
 };
 
 void *const &address_of(const Memory &memory)
@@ -53,6 +56,21 @@ public:
     {
         const CurrentDevice current(device_);
         return std::make_unique<DeviceMemory>(device_, bytes);
+    }
+
+    std::byte *address(const Memory &memory) override { return static_cast<std::byte *>(address_of(memory)); }
+
+    /// Its owner may still be writing it on any stream.
+    std::unique_ptr<Memory> adopt(std::byte *address) override
+    {
+        const CurrentDevice current(device_);
+        cudaPointerAttributes attributes{};
+        check(cudaPointerGetAttributes(&attributes, address), "cudaPointerGetAttributes");
+        if (attributes.type != cudaMemoryTypeManaged &&
+            (attributes.type != cudaMemoryTypeDevice || attributes.device != device_))
+            return nullptr;
+        check(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
+        return std::make_unique<DeviceMemory>(device_, address);
     }
 
     /// Waits, since a caller's memory may be pinned, and is then read after the copy call has returned.
@@ -161,5 +179,5 @@ private:
 trifid::Backend trifid::cuda_backend()
 {
     return {"cuda", cuda::survey,
-            [](int index) -> std::unique_ptr<Queue> { return std::make_unique<cuda::StreamQueue>(index); }};
+            [](int index) -> std::unique_ptr<Queue> { return std::make_unique<cuda::StreamQueue>(index); }, true};
 }

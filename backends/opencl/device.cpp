@@ -63,6 +63,7 @@ void add_devices(cl_platform_id platform, Found &found)
 
 Found find_devices()
 {
+    const KeptSignals kept;
     Found found;
     cl_uint count = 0;
     if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) {
@@ -102,6 +103,24 @@ void check(cl_int status, const std::string &call)
                        call + " failed with OpenCL status " + std::to_string(status));
 }
 
+/// Threads take turns, or one would save the driver's handlers as the host's.
+KeptSignals::KeptSignals()
+{
+    static std::recursive_mutex mutex;
+    turn_ = std::unique_lock(mutex);
+    for (std::size_t signal = 1; signal < saved_.size(); signal++)
+        sigaction(static_cast<int>(signal), nullptr, &saved_[signal]);
+}
+
+KeptSignals::~KeptSignals()
+{
+    for (std::size_t signal = 1; signal < saved_.size(); signal++) {
+        struct sigaction now = {};
+        if (sigaction(static_cast<int>(signal), nullptr, &now) == 0 && now.sa_handler != saved_[signal].sa_handler)
+            sigaction(static_cast<int>(signal), &saved_[signal], nullptr);
+    }
+}
+
 Survey survey()
 {
     return devices().survey;
@@ -119,6 +138,7 @@ Context context_of(int index)
         info.name + "\n" + info.details + "\n" + text_of(clGetPlatformInfo, platform, CL_PLATFORM_VERSION);
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform),
                                                 0};
+    const KeptSignals kept;
     cl_int status = CL_SUCCESS;
     cl_context context = clCreateContext(properties, 1, &device, nullptr, nullptr, &status);
     check(status, "clCreateContext");

@@ -4,6 +4,9 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
+#include <csignal>
+#include <mutex>
+
 #include "backends/backend.hpp"
 
 namespace trifid::opencl {
@@ -17,6 +20,19 @@ template <auto release> struct Releaser {
 
 /// Owns one reference to a driver object.
 template <class Object, auto release> using Handle = std::unique_ptr<std::remove_pointer_t<Object>, Releaser<release>>;
+
+/// Puts the host's signal handlers back at the end of a scope. PoCL and its LLVM install their own as they start.
+class KeptSignals {
+public:
+    KeptSignals();
+    KeptSignals(const KeptSignals &) = delete;
+    KeptSignals &operator=(const KeptSignals &) = delete;
+    ~KeptSignals();
+
+private:
+    std::array<struct sigaction, 32> saved_{};
+    std::unique_lock<std::recursive_mutex> turn_;
+};
 
 struct Context {
     cl_device_id device;

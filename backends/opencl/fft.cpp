@@ -62,6 +62,7 @@ Fft::Fft(const FftShape &shape, cl_context context, cl_command_queue queue) : qu
         check_fft(clfftSetPlanScale(plan_, CLFFT_BACKWARD, 1), "clfftSetPlanScale");
         check_fft(clfftSetPlanBatchSize(plan_, static_cast<std::size_t>(shape.batch)), "clfftSetPlanBatchSize");
         check_fft(clfftSetPlanDistance(plan_, length, length), "clfftSetPlanDistance");
+        const KeptSignals kept;
         check_fft(clfftBakePlan(plan_, 1, &queue_, nullptr, nullptr), "clfftBakePlan");
     } catch (...) {
         release_library(plan_);

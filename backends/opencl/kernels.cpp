@@ -13,6 +13,7 @@ Built from_binary(const Context &context, const std::string &binary, const std::
 {
     const std::size_t bytes = binary.size();
     const auto *data = reinterpret_cast<const unsigned char *>(binary.data());
+    const KeptSignals kept;
     Built program(clCreateProgramWithBinary(context.context, 1, &context.device, &bytes, &data, nullptr, nullptr));
     if (program && clBuildProgram(program.get(), 1, &context.device, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
         program.reset();
@@ -35,6 +36,7 @@ Built from_source(const Context &context, const Signature &kernel, const std::st
 {
     const char *text = source.c_str();
     cl_int status = CL_SUCCESS;
+    const KeptSignals kept;
     Built program(clCreateProgramWithSource(context.context, 1, &text, nullptr, &status));
     check(status, "clCreateProgramWithSource");
     status = clBuildProgram(program.get(), 1, &context.device, options.c_str(), nullptr, nullptr);

@@ -113,6 +113,19 @@ trifid_status trifid_array_from_view(trifid_device *device, const trifid_view *v
     });
 }
 
+trifid_status trifid_array_borrow(trifid_device *device, const trifid_view *view, trifid_array **array,
+                                  trifid_error *error)
+{
+    return create(array, error, [&](Warnings &) {
+        return std::make_unique<trifid_array>(Array(device_or_host(device), read_view(view, "the view")));
+    });
+}
+
+void *trifid_array_address(const trifid_array *array)
+{
+    return array != nullptr ? array->array.address() : nullptr;
+}
+
 trifid_status trifid_array_upload(trifid_array *array, const trifid_view *from, trifid_error *error)
 {
     return guarded(error, [&](Warnings &) { required(array, "array").array.upload(read_view(from, "the view")); });
@@ -130,7 +143,7 @@ const trifid_view *trifid_array_view(const trifid_array *array)
 
 void trifid_array_destroy(trifid_array *array)
 {
-    delete array;
+    destroy(array);
 }
 
 trifid_status trifid_fits_open(const char *path, const char *hdu, trifid_fits **fits, trifid_error *error)
@@ -147,7 +160,7 @@ const trifid_view *trifid_fits_view(const trifid_fits *fits)
 
 void trifid_fits_destroy(trifid_fits *fits)
 {
-    delete fits;
+    destroy(fits);
 }
 
 trifid_status trifid_array_from_fits(trifid_device *device, trifid_fits *fits, trifid_type type, trifid_array **array,

@@ -58,7 +58,11 @@ trifid_status run_guarded(trifid_error *error, void (*body)(void *, Warnings &),
     report.cause_count = report.warning_count = 0;
     report.message[0] = '\0';
     Warnings warnings;
+    const Visit visit;
     try {
+        if (Visit::was_cut_short())
+            throw Error(TRIFID_ERROR_DEVICE,
+                        text("this process was forked while another thread was inside Trifid; ", fork_remedy));
         body(context, warnings);
     } catch (const Error &failure) {
         fail(report, failure.code(), failure, "");

@@ -7,6 +7,7 @@
 
 #include "io/output.hpp"
 #include "runtime/error.hpp"
+#include "runtime/process.hpp"
 #include "runtime/text.hpp"
 
 namespace trifid::api {
@@ -42,6 +43,12 @@ template <class Handle, class Make> trifid_status create(Handle **out, trifid_er
         slot = nullptr;
         slot = make(warnings).release();
     });
+}
+
+template <class Handle> void destroy(Handle *handle) noexcept
+{
+    const Visit visit;
+    if (!Visit::was_cut_short()) delete handle;
 }
 
 /// Fills as much of a struct as the caller's version of it has.

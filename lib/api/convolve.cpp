@@ -160,7 +160,7 @@ trifid_status trifid_convolve_plan_run_view(trifid_convolve_plan *plan, const tr
 
 void trifid_convolve_plan_destroy(trifid_convolve_plan *plan)
 {
-    delete plan;
+    destroy(plan);
 }
 
 trifid_status trifid_convolve_fits(trifid_device *device, trifid_fits *image, const trifid_view *kernel,

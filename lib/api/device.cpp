@@ -53,7 +53,7 @@ trifid_status trifid_device_list_create(trifid_device_list **list, trifid_error 
 
 void trifid_device_list_destroy(trifid_device_list *list)
 {
-    delete list;
+    destroy(list);
 }
 
 const trifid_device_info *trifid_device_list_device(const trifid_device_list *list, size_t index)
@@ -74,7 +74,7 @@ trifid_status trifid_device_open(const char *name, trifid_device **device, trifi
 
 void trifid_device_destroy(trifid_device *device)
 {
-    delete device;
+    destroy(device);
 }
 
 const trifid_device_info *trifid_device_describe(const trifid_device *device)
@@ -132,5 +132,5 @@ const trifid_comparison_row *trifid_comparison_device(const trifid_comparison *c
 
 void trifid_comparison_destroy(trifid_comparison *comparison)
 {
-    delete comparison;
+    destroy(comparison);
 }

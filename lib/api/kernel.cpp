@@ -72,7 +72,7 @@ trifid_status trifid_kernel_load(trifid_device *device, const char *path, const 
 
 void trifid_kernel_destroy(trifid_kernel *kernel)
 {
-    delete kernel;
+    destroy(kernel);
 }
 
 const trifid_parameter *trifid_kernel_parameter(const trifid_kernel *kernel, size_t index)
@@ -113,7 +113,7 @@ trifid_status trifid_formula_create(const char *expression, const trifid_formula
 
 void trifid_formula_destroy(trifid_formula *formula)
 {
-    delete formula;
+    destroy(formula);
 }
 
 const char *trifid_formula_variable(const trifid_formula *formula, size_t index)

@@ -248,12 +248,12 @@ trifid_status trifid_packer_finish(trifid_packer *packer, trifid_lines **lines, 
 
 void trifid_packer_destroy(trifid_packer *packer)
 {
-    delete packer;
+    destroy(packer);
 }
 
 void trifid_lines_destroy(trifid_lines *lines)
 {
-    delete lines;
+    destroy(lines);
 }
 
 size_t trifid_lines_count(const trifid_lines *lines)

@@ -154,7 +154,7 @@ trifid_status trifid_model_create(trifid_device *device, const trifid_lines *con
 
 void trifid_model_destroy(trifid_model *model)
 {
-    delete model;
+    destroy(model);
 }
 
 trifid_status trifid_model_run(trifid_model *model, const trifid_layer *layers, size_t layer_count, size_t sight_count,
@@ -226,7 +226,7 @@ trifid_status trifid_model_fit(trifid_model *model, const trifid_layer *layers, 
 
 void trifid_fit_destroy(trifid_fit *fit)
 {
-    delete fit;
+    destroy(fit);
 }
 
 const trifid_fit_summary *trifid_fit_describe(const trifid_fit *fit)

@@ -195,7 +195,7 @@ trifid_status trifid_cosmology_create(const trifid_cosmology_options *options, t
 
 void trifid_cosmology_destroy(trifid_cosmology *cosmology)
 {
-    delete cosmology;
+    destroy(cosmology);
 }
 
 trifid_status trifid_cosmology_evaluate(const trifid_cosmology *cosmology, trifid_cosmic_quantity quantity,

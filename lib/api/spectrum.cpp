@@ -128,12 +128,12 @@ trifid_status trifid_spectrum_plan_prepare(trifid_spectrum_plan *plan, const tri
 
 void trifid_spectrum_plan_destroy(trifid_spectrum_plan *plan)
 {
-    delete plan;
+    destroy(plan);
 }
 
 void trifid_spectrum_destroy(trifid_spectrum *spectrum)
 {
-    delete spectrum;
+    destroy(spectrum);
 }
 
 size_t trifid_spectrum_point_count(const trifid_spectrum *spectrum)

@@ -28,7 +28,7 @@ trifid_status trifid_table_load(const char *path, trifid_table **table, trifid_e
 
 void trifid_table_destroy(trifid_table *table)
 {
-    delete table;
+    destroy(table);
 }
 
 const trifid_column *trifid_table_column(const trifid_table *table, size_t index)

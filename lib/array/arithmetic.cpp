@@ -78,7 +78,7 @@ void combine(int operation, const Value &a, const Value &b, const Array &out)
     } else {
         // This kernel reads two parts before it writes two, which it cannot promise to do in place.
         const auto apart = [&](const Value &value) {
-            return value.array && &value.array->memory() == &out.memory() ? converted(*value.array, value.array->type())
+            return value.array && value.array->shares_memory_with(out) ? converted(*value.array, value.array->type())
                                                                           : value;
         };
         const Value values[] = {out, apart(a), apart(b)};
@@ -127,7 +127,7 @@ void assign(const Array &to, const Value &from)
     if (has_parts(from) && !is_complex(to.type()))
         throw Error(TRIFID_ERROR_ARGUMENT, text("complex values would lose their imaginary parts as ",
                                                 type_name(to.type()), "; take one part with trifid_array_part"));
-    convert(to, from.array && &from.array->memory() == &to.memory() ? Value(converted(*from.array, to.type())) : from);
+    convert(to, from.array && from.array->shares_memory_with(to) ? Value(converted(*from.array, to.type())) : from);
 }
 
 Array converted(const Array &array, trifid_type type)

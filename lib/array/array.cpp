@@ -2,6 +2,7 @@
 #include "array/array.hpp"
 
 #include "array/arithmetic.hpp"
+#include "runtime/text.hpp"
 
 namespace trifid {
 
@@ -20,7 +21,42 @@ Array::Array(std::shared_ptr<Device> device, trifid_type type, const Shape &shap
     const auto lock = storage_->device->lock();
     storage_->memory = storage_->device->allocate(bytes());
     storage_->bytes = bytes();
+    storage_->address = storage_->device->queue().address(memory());
     view_.data = storage_->device->queue().host_address(memory());
+}
+
+Array::Array(std::shared_ptr<Device> device, const View &borrowed) : view_(borrowed)
+{
+    const auto element = static_cast<std::int64_t>(element_bytes(type()));
+    bool is_usable = !borrowed.swapped && reinterpret_cast<std::intptr_t>(borrowed.data) % element == 0;
+    std::int64_t extent = element;
+    for (std::size_t axis = 0; axis < shape().size(); axis++) {
+        if (shape()[axis] == 1) view_.strides[axis] = element;
+        const std::int64_t stride = view_.strides[axis];
+        is_usable = is_usable && stride % element == 0 &&
+                    std::abs(static_cast<double>(stride)) * static_cast<double>(shape()[axis]) < 0x1p56;
+        if (!is_usable)
+            throw Error(TRIFID_ERROR_ARGUMENT, "only aligned elements in native byte order can be shared; copy these");
+        extent += std::abs(stride) * (shape()[axis] - 1);
+        offset_ -= std::min<std::int64_t>(stride, 0) * (shape()[axis] - 1);
+    }
+    const auto lock = device->lock();
+    std::unique_ptr<Memory> adopted = device->queue().adopt(borrowed.data - offset_);
+    if (!adopted) throw Error(TRIFID_ERROR_DEVICE, text(device->id(), " cannot share the caller's memory; copy it"));
+    if (device->queue().host_address(*adopted) == nullptr) view_.data = nullptr;
+    storage_ = std::make_shared<Storage>();
+    storage_->device = std::move(device);
+    storage_->memory = std::move(adopted);
+    storage_->bytes = static_cast<std::size_t>(extent);
+    storage_->address = borrowed.data - offset_;
+}
+
+bool Array::shares_memory_with(const Array &other) const
+{
+    const Storage &one = *storage_, &two = *other.storage_;
+    return &one == &two || (one.address != nullptr && two.address != nullptr &&
+                            std::less()(one.address, two.address + two.bytes) &&
+                            std::less()(two.address, one.address + one.bytes));
 }
 
 bool Array::is_whole() const

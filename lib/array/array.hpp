@@ -11,6 +11,8 @@ class Array {
 public:
     /// In C's order. Its elements are not set.
     Array(std::shared_ptr<Device> device, trifid_type type, const Shape &shape);
+    /// Shares memory of the device's that the caller owns.
+    Array(std::shared_ptr<Device> device, const View &borrowed);
     /// In the host's memory.
     Array(trifid_type type, const Shape &shape) : Array(open_host(), type, shape) {}
 
@@ -18,6 +20,10 @@ public:
     [[nodiscard]] const std::shared_ptr<Device> &shared_device() const { return storage_->device; }
     /// All that it is a view of.
     [[nodiscard]] Memory &memory() const { return *storage_->memory; }
+    /// Of its first element, for other libraries; null if the device has no addresses.
+    [[nodiscard]] std::byte *address() const { return storage_->address != nullptr ? storage_->address + offset_ : nullptr; }
+    /// Whether they are views of memory that overlaps.
+    [[nodiscard]] bool shares_memory_with(const Array &other) const;
     /// The bytes from the start of that to its first element.
     [[nodiscard]] std::int64_t offset() const { return offset_; }
     /// Whether it is the whole of its memory, in C's order.
@@ -52,6 +58,7 @@ private:
         std::shared_ptr<Device> device;
         std::unique_ptr<Memory> memory;
         std::size_t bytes = 0;
+        std::byte *address = nullptr;
     };
 
     std::shared_ptr<Storage> storage_;

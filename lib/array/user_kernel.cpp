@@ -145,7 +145,7 @@ void UserKernel::check_argument(std::size_t at, std::span<const Value> values) c
     for (std::size_t other = 0; other < values.size(); other++) {
         const std::optional<Array> &array = values[other].array;
         const Parameter &twin = signature().parameters[other];
-        if (other != at && array && array->is_whole() && &array->memory() == &value.array->memory() &&
+        if (other != at && array && array->is_whole() && array->shares_memory_with(*value.array) &&
             (parameter.role != Parameter::Role::inout || twin.role != Parameter::Role::inout))
             throw refuse(text("is the same array as ", twin.name, "; give two arrays, or declare both TF_INOUT"));
     }

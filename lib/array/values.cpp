@@ -85,7 +85,7 @@ Shape common_shape(std::span<const Value> values)
 
 bool clobbers(const Array &to, const Array &from)
 {
-    return &to.memory() == &from.memory() && (to.offset() != from.offset() || to.type() != from.type() ||
+    return to.shares_memory_with(from) && (to.address() != from.address() || to.offset() != from.offset() || to.type() != from.type() ||
                                               to.shape() != from.shape() || to.view().strides != from.view().strides);
 }
 

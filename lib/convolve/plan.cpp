@@ -77,7 +77,7 @@ Report ConvolvePlan::run(const Array &image, const Array *mask, Array &out, cons
         return &array.device() == device_.get() && array.type() == type && array.is_whole();
     };
     if (is_ready(image, problem_.options.precision) && is_ready(out, problem_.options.precision) &&
-        &image.memory() != &out.memory() && (mask == nullptr || is_ready(*mask, TRIFID_TYPE_UINT8))) {
+        !image.shares_memory_with(out) && (mask == nullptr || is_ready(*mask, TRIFID_TYPE_UINT8))) {
         const auto lock = device_->lock();
         Stopwatch watch(*device_);
         engine_->run({whole_axes(), image.memory(), mask != nullptr ? &mask->memory() : nullptr, out.memory()},

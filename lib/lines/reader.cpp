@@ -147,6 +147,7 @@ private:
         std::mutex turn;
 #pragma omp parallel num_threads(static_cast <int>(storage_.size()))
         for (;;) {
+            const StandardArithmetic arithmetic;
             std::unique_lock lock(turn);
             const std::size_t at = next++;
             if (at >= batches_.size()) break;

@@ -2,6 +2,7 @@
 #include "runtime/device.hpp"
 
 #include "runtime/error.hpp"
+#include "runtime/process.hpp"
 #include "runtime/text.hpp"
 
 namespace trifid {
@@ -22,6 +23,13 @@ Device::Device(DeviceEntry entry) : entry_(std::move(entry))
     }
 }
 
+Queue &Device::queue() const
+{
+    if (entry_.backend.has_driver && !may_use_drivers())
+        throw Error(TRIFID_ERROR_DEVICE, text(id(), " was opened before this process was forked; ", fork_remedy));
+    return *queue_;
+}
+
 template <class Make> std::unique_ptr<Memory> Device::obtain(std::size_t bytes, Make make)
 {
     const auto shortage = [&] {
@@ -40,12 +48,12 @@ template <class Make> std::unique_ptr<Memory> Device::obtain(std::size_t bytes, 
 
 std::unique_ptr<Memory> Device::allocate(std::size_t bytes)
 {
-    return obtain(bytes, [&] { return queue_->allocate(bytes); });
+    return obtain(bytes, [&] { return queue().allocate(bytes); });
 }
 
 std::unique_ptr<Memory> Device::mirror(std::span<const std::byte> host)
 {
-    return obtain(host.size(), [&] { return queue_->mirror(host); });
+    return obtain(host.size(), [&] { return queue().mirror(host); });
 }
 
 bool Device::shares_memory_with(const Device &other) const
@@ -56,7 +64,7 @@ bool Device::shares_memory_with(const Device &other) const
 void Device::launch(const Launch &launch)
 {
     if (launch.program == nullptr) check_arguments(launch);
-    queue_->launch(launch);
+    queue().launch(launch);
 }
 
 const Memory &Device::parameters(std::span<const std::byte> bytes)
@@ -65,7 +73,7 @@ const Memory &Device::parameters(std::span<const std::byte> bytes)
         parameters_ = allocate(2 * bytes.size());
         parameter_bytes_ = 2 * bytes.size();
     }
-    queue_->upload(*parameters_, bytes);
+    queue().upload(*parameters_, bytes);
     return *parameters_;
 }
 
@@ -76,9 +84,9 @@ void Device::transform(const FftShape &shape, Memory &data, FftDirection directi
         fft_plans_.splice(fft_plans_.begin(), fft_plans_, known);
     } else {
         if (fft_plans_.size() == fft_plans_kept) fft_plans_.pop_back();
-        fft_plans_.emplace_front(shape, queue_->plan_fft(shape));
+        fft_plans_.emplace_front(shape, queue().plan_fft(shape));
     }
-    queue_->run_fft(*fft_plans_.front().second, data, direction);
+    queue().run_fft(*fft_plans_.front().second, data, direction);
 }
 
 std::shared_ptr<Device> open_device(const char *name, Warnings &warnings)

@@ -30,7 +30,7 @@ public:
     [[nodiscard]] const std::string &id() const { return entry_.id; }
     [[nodiscard]] const DeviceEntry &entry() const { return entry_; }
     [[nodiscard]] const DeviceInfo &info() const { return entry_.info; }
-    [[nodiscard]] Queue &queue() const { return *queue_; }
+    [[nodiscard]] Queue &queue() const;
     /// Whether each can use the other's arrays and programs.
     [[nodiscard]] bool shares_memory_with(const Device &other) const;
 

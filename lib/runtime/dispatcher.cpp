@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "runtime/error.hpp"
+#include "runtime/process.hpp"
 #include "runtime/text.hpp"
 
 namespace trifid {
@@ -70,6 +71,8 @@ std::span<const Backend> built_backends()
 
 BackendSurvey survey(const Backend &backend)
 {
+    if (backend.has_driver && !may_use_drivers())
+        return {backend.name, {}, text("a GPU driver was started before this process was forked; ", fork_remedy)};
     Survey found;
     try {
         found = backend.survey();

@@ -173,6 +173,7 @@ std::shared_ptr<Device> open_in_lockstep(const DeviceEntry &reference, const Dev
     info.memory_bytes = std::min(info.memory_bytes, other.info.memory_bytes);
     info.largest_buffer_bytes = std::min(info.largest_buffer_bytes, other.info.largest_buffer_bytes);
     info.has_float64 = info.has_float64 && other.info.has_float64;
+    entry.backend.has_driver = reference.backend.has_driver || other.backend.has_driver;
     info.is_host = false; // so that work is planned as for a GPU, in separate kernels
     return std::make_shared<Device>(std::move(entry),
                                     std::make_unique<LockstepQueue>(reference, other, std::move(observe)));

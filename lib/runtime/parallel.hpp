@@ -4,6 +4,8 @@
 #include <exception>
 #include <vector>
 
+#include "runtime/process.hpp"
+
 namespace trifid {
 
 /// Throws what the first failing index threw.
@@ -12,6 +14,7 @@ template <class Body> void parallel_for(std::size_t count, Body body)
     std::vector<std::exception_ptr> failures(count);
 #pragma omp parallel for schedule(dynamic) if (count > 1)
     for (std::size_t at = 0; at < count; at++) {
+        const StandardArithmetic arithmetic;
         try {
             body(at);
         } catch (...) { // no exception may leave a parallel region

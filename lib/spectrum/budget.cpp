@@ -36,9 +36,10 @@ Budget make_budget(double tolerance, Precision precision, bool with_slopes)
     Budget budget = precision == Precision::float32 ? budget_for<Float32>(tolerance, precision, 1.5)
                                                     : budget_for<Float64>(tolerance, precision, 1.88);
     if (!with_slopes) return budget;
-    // The slope of a Lorentzian's remainder is order * q^(order - 1). A Gaussian's is small enough as it is.
+    // The slope of a Lorentzian's remainder is order * q^(order - 1). A Gaussian's is small enough as it is. Slopes are
+    // judged by their peak, beside which a tile's floor is nothing, so the series may have its share too.
     const double order = budget.matrix_order;
-    const double convergence = std::pow(truncation_share * tolerance / order, 1 / (order - 1));
+    const double convergence = std::pow((truncation_share + tile_share) * tolerance / order, 1 / (order - 1));
     budget.gauss_reach *= budget.convergence / convergence;
     budget.convergence = convergence;
     budget.has_slopes = true;

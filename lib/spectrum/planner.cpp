@@ -67,7 +67,7 @@ public:
         const double in_core = gamma < 10 * sigma ? lines_per_cm1 * (20 * sigma + 16 * step) : 0;
         const double nodes = task_.budget.opening * std::log2(static_cast<double>(outline_.blocks.size()) + 1);
         // A mean takes several values of each profile, and a slope the work of about three.
-        const double per_sample = task_.cell_width > 0 ? 6 : task_.budget.has_slopes ? 2 : 1;
+        const double per_sample = task_.cell_width > 0 ? 6 : task_.budget.has_slopes ? 3.5 : 1;
         return cost_per_point(tile) < nodes * cost::node + per_sample * (near * cost::wing + in_core * cost::core);
     }
 

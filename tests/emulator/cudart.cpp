@@ -230,6 +230,21 @@ cudaError_t cudaFree(void *address)
     return cudaSuccess;
 }
 
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *address)
+{
+    return call([&] {
+        *attributes = {};
+        for (const auto &[first, allocation] : state().allocations)
+            if (address >= first && address < first + allocation.bytes) attributes->type = cudaMemoryTypeDevice;
+        return cudaSuccess;
+    });
+}
+
+cudaError_t cudaDeviceSynchronize()
+{
+    return call([] { return cudaSuccess; });
+}
+
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream)
 {
     return call([&] {

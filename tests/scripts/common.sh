@@ -29,3 +29,7 @@ install_copy() {
     export LD_LIBRARY_PATH="$lib" PKG_CONFIG_PATH="$lib/pkgconfig"
     sed -i "s|^prefix=|prefix=$scratch/root|" "$lib/pkgconfig/trifid.pc"
 }
+
+real_devices() {
+    bin/trifid devices --json | sed -n 's/^ *"id": "\(.*\)",$/\1/p' | grep -v check
+}

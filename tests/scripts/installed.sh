@@ -1,5 +1,5 @@
 #!/bin/sh
-# An installed copy exports only its API, needs no NVIDIA library, and builds the manual's examples with pkg-config.
+# An installed copy exports only its API, needs no NVIDIA library, builds the manual's examples, and uninstalls cleanly.
 . "$TOP_SOURCE/tests/scripts/common.sh"
 
 install_copy
@@ -15,30 +15,26 @@ fi
 sed -n '/^```c$/,/^```$/p' "$TOP_SOURCE/doc/c-api.md" | sed '1d;$d' | diff - "$TOP_SOURCE/doc/examples/spectrum.c" ||
     fail "the manual does not show doc/examples/spectrum.c as it is"
 
-"$(find "$scratch/root" -name trifid -type f)" example co -o "$scratch/co.par"
-expected=$(bin/trifid spectrum "$scratch/co.par" --range 2000 2300 --step 0.01 -T 1500 -x 0.01 | awk '$1 == 2203.16 { printf "%.4f", $2 }')
 
-check_example() {
-    [ "$("$scratch/example" "$scratch/co.par")" = "k(2203.16 cm-1) = $expected cm-1" ] || fail "$1 gave the wrong value"
-    status=0
-    "$scratch/example" "$scratch/absent.par" 2>"$scratch/err" || status=$?
-    [ $status = 1 ] || fail "$1 exited with $status on an absent file"
-    grep -q 'cannot read .*absent.par' "$scratch/err" || fail "$1 did not report the absent file"
-}
+prefix=$(pkg-config --variable=prefix trifid)
+"$TOP_SOURCE/tests/install/both-jobs.sh" "$prefix"
+echo '#include <trifid/model.hpp>
+#include <trifid/arrays.hpp>' | $CXX -std=c++17 -Wall -Wextra -pedantic -Werror -I"$prefix/include" -fsyntax-only -x c++ -
 
-strict="-Wall -Wextra -pedantic -Werror -o $scratch/example"
-# shellcheck disable=SC2046,SC2086
-if [ -e "$lib/libtrifid.so" ]; then
-    $CC -std=c99 $strict "$TOP_SOURCE/doc/examples/spectrum.c" $(pkg-config --cflags --libs trifid)
-    check_example "the C example"
-    $CXX -std=c++17 $strict "$TOP_SOURCE/doc/examples/spectrum.cpp" $(pkg-config --cflags --libs trifid)
-    check_example "the C++ example"
-    $CC -std=c99 $strict "$TOP_SOURCE/doc/examples/convolve.c" $(pkg-config --cflags --libs trifid)
-    [ "$("$scratch/example")" = "1.000 0.000" ] || fail "the convolution example gave the wrong values"
-    rm "$lib"/libtrifid.so*
-fi
-# shellcheck disable=SC2046,SC2086
+page=$prefix/share/man/man1/trifid.1
+[ -z "$(groff -man -z -ww "$page" 2>&1)" ] || fail "groff warns about the man page"
+groff -man -Tascii -P-cbou "$page" | grep -q -- --conv-on-blank || fail "the man page lacks an option"
+# shellcheck disable=SC2016
+completed=$(PATH="$prefix/bin:$PATH" bash -c '. "$0"; COMP_WORDS=(trifid spectrum --tole) COMP_CWORD=2
+    _trifid trifid --tole spectrum; echo "${COMPREPLY[@]}"' "$prefix/share/bash-completion/completions/trifid")
+[ "$completed" = --tolerance ] || fail "--tole is completed as '$completed'"
+
 if [ -e "$lib/libtrifid.a" ]; then
-    $CC -std=c99 $strict "$TOP_SOURCE/doc/examples/spectrum.c" $(pkg-config --static --cflags --libs trifid)
-    check_example "the statically linked example"
+    rm -f "$lib/libtrifid.so"
+    # shellcheck disable=SC2046
+    $CC -std=c99 "$TOP_SOURCE/doc/examples/convolve.c" -o "$scratch/static" $(pkg-config --static --cflags --libs trifid)
+    [ "$("$scratch/static")" = "1.000 0.000" ] || fail "the statically linked example gave the wrong values"
 fi
+
+$MAKE -s uninstall DESTDIR="$scratch/root" >/dev/null
+if find "$scratch/root" ! -type d | grep .; then fail "uninstall left those files"; fi

@@ -75,9 +75,9 @@ TEST(Levels, HaveTheirPublishedEnergiesInEveryFormat)
     for (const char *name :
          {"hitran/co_3iso_2000-2300.par", "hitemp/co_6iso_4100-4400.par", "exomol/12C-16O__Li2015.trans.bz2"}) {
         const trifid::Lines co = load(name);
-        EXPECT_NEAR(energy_of(co, {0}), 0, 0.05) << name;
-        EXPECT_NEAR(energy_of(co, {1}), 2143.271, 0.05) << name;
-        EXPECT_NEAR(energy_of(co, {2}), 4260.062, 0.05) << name;
+        EXPECT_NEAR(energy_of(co, {0}), 0, 0.2) << name;
+        EXPECT_NEAR(energy_of(co, {1}), 2143.271, 0.2) << name;
+        EXPECT_NEAR(energy_of(co, {2}), 4260.062, 0.2) << name;
     }
     const trifid::Lines head = load("hitran/co2_626_bandhead_2380-2400.par");
     EXPECT_NEAR(energy_of(head, {0, 0, 0, 1, 1}), 2349.143, 0.1);

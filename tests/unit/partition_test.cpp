@@ -115,7 +115,7 @@ TEST(UserTable, IsReadAsPeopleSaveIt)
         EXPECT_EQ(peak_with(text), expected) << text;
     EXPECT_ERROR(peak_with("100 36.5\n500 x\n"), TRIFID_ERROR_FORMAT, "q.txt:2:", "'x' is not a number");
     EXPECT_ERROR(peak_with("100 3x.5\n200 72\n1000 380\n"), TRIFID_ERROR_FORMAT, "q.txt:1:");
-    EXPECT_ERROR(peak_with("100 36.5\n500\n"), TRIFID_ERROR_FORMAT, "q.txt:2:", "1 values");
+    EXPECT_ERROR(peak_with("100 36.5\n500\n"), TRIFID_ERROR_FORMAT, "q.txt:2:", "1 value");
     EXPECT_ERROR(peak_with("100 36.5\n100 37\n1000 380\n"), TRIFID_ERROR_FORMAT, "q.txt:2:", "in order");
     EXPECT_ERROR(peak_with("100 36.5\n500 -1\n"), TRIFID_ERROR_FORMAT, "q.txt:2:", "positive");
     EXPECT_ERROR(peak_with("100 36.5\n1,000 380.25\n"), TRIFID_ERROR_FORMAT, "q.txt:2:", "thousands");

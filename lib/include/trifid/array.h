@@ -35,7 +35,8 @@ typedef enum trifid_byte_order {
     TRIFID_BYTE_ORDER_BIG = 2
 } trifid_byte_order;
 
-/* Describes memory that the caller owns. No call keeps a view after it returns, or writes through an input's. */
+/* Describes memory that the caller owns. Only trifid_array_borrow keeps a view, and no other writes through an
+ * input's. */
 typedef struct trifid_view {
     size_t size;
     void *data; /* the element whose indices are all 0; it need not be aligned */
@@ -63,6 +64,12 @@ TRIFID_API trifid_status trifid_array_create_unset(trifid_device *device, trifid
 /* TRIFID_TYPE_AUTO keeps the view's type. */
 TRIFID_API trifid_status trifid_array_from_view(trifid_device *device, const trifid_view *view, trifid_type type,
                                                 trifid_array **array, trifid_error *error);
+/* Shares the caller's memory, which must outlive every handle to it: the host's, or a CUDA device's own. Its elements
+ * are aligned and in native order. On CUDA, this first waits for all the GPU's streams. */
+TRIFID_API trifid_status trifid_array_borrow(trifid_device *device, const trifid_view *view, trifid_array **array,
+                                             trifid_error *error);
+/* Of its first element, in the host's or a CUDA device's memory; else NULL. Call trifid_device_wait before using it. */
+TRIFID_API void *trifid_array_address(const trifid_array *array);
 /* The view must have the array's shape. */
 TRIFID_API trifid_status trifid_array_upload(trifid_array *array, const trifid_view *from, trifid_error *error);
 TRIFID_API trifid_status trifid_array_download(const trifid_array *array, const trifid_view *to, trifid_error *error);

@@ -1,0 +1,15 @@
+# Builds the examples against an installed Trifid.
+cmake_minimum_required(VERSION 3.16)
+project(Examples C CXX Fortran)
+find_package(Trifid 0.1 REQUIRED)
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_CXX_STANDARD 17)
+
+add_library(trifid_fortran OBJECT ${Trifid_FORTRAN_MODULE})
+foreach(job spectrum convolve)
+  foreach(language c cpp f90)
+    add_executable(${job}_${language} ${job}.${language})
+    target_link_libraries(${job}_${language} Trifid::trifid)
+  endforeach()
+  target_link_libraries(${job}_f90 trifid_fortran)
+endforeach()

@@ -1,0 +1,49 @@
+"""What the Python tests share: a line list, the devices, and a way to run a fresh interpreter."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import trifid
+
+DEVICES = [one.id for one in trifid.devices() if one.backend != "check"]
+
+
+@pytest.fixture(params=DEVICES)
+def device(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def co_file(tmp_path_factory):
+    return trifid.example_co(tmp_path_factory.mktemp("lines") / "co.par")
+
+
+@pytest.fixture(scope="session")
+def co(co_file):
+    return trifid.Lines(co_file)
+
+
+@pytest.fixture(scope="session")
+def top():
+    return Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture
+def script(co_file):
+    """Runs code after `import trifid`, with `co` loaded, and returns what it printed."""
+
+    def run(code, status=0):
+        start = f"import os, sys, threading, time, numpy as np, trifid\nco = trifid.Lines({str(co_file)!r})\n"
+        done = subprocess.run(
+            [sys.executable, "-c", start + textwrap.dedent(code)],
+            capture_output=True, text=True, timeout=120, env=os.environ | {"TRIFID_DEVICE": "cpu"},
+        )  # fmt: skip
+        assert done.returncode == status, done.stderr
+        return done.stdout.strip()
+
+    return run

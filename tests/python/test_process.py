@@ -1,0 +1,109 @@
+"""The interpreter around a call: threads, signals, progress, forks and exit."""
+
+import inspect
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from numpy.testing import assert_array_equal
+
+import trifid
+
+#: Minutes of work, unless it is cancelled.
+LONG = "trifid.spectrum(co, (1900, 2300), 0.001, temperature=np.linspace(300, 2000, 100), method='direct')"
+
+
+def test_ctrl_c_cancels_and_other_threads_run_meanwhile(script):
+    printed = script(f"""
+        threading.Timer(0.5, os.kill, (os.getpid(), 2)).start()
+        try:
+            {LONG}
+        except KeyboardInterrupt:
+            print("cancelled", trifid.spectrum(co, (2100, 2101), 0.01).values.size)
+    """)
+    assert printed == "cancelled 101"
+
+
+def test_progress_is_shown_and_can_cancel(script):
+    printed = script(f"""
+        seen = []
+        def show(task, fraction):
+            seen.append(fraction)
+            if len(seen) == 3: raise ZeroDivisionError
+        try:
+            with trifid.progress(show): {LONG}
+        except ZeroDivisionError:
+            print(0 <= seen[0] < seen[2] < 1)
+        class Screen:
+            def flush(self): pass
+            def isatty(self): return True
+            def write(self, text):
+                if "%" in text: sys.exit(print("drawn"))
+        sys.stderr = Screen()
+        {LONG}
+    """)
+    assert printed.split() == ["True", "drawn"]
+
+
+def test_the_interpreter_ends_while_a_thread_computes(script):
+    assert script(f"threading.Thread(target=lambda: {LONG}, daemon=True).start(); time.sleep(0.3); print(1)") == "1"
+
+
+def test_a_forked_child_works(script):
+    printed = script("""
+        import multiprocessing
+        plan, image = trifid.SpectrumPlan(co, (2000, 2300), 0.01), trifid.example_field(300, 300)
+        def work(kelvin): return plan(kelvin).values.sum(), np.nansum(trifid.convolve(image, "gaussian:9"))
+        expected = [work(500), work(900)]
+        with multiprocessing.get_context("fork").Pool(2) as pool: print(pool.map(work, [500, 900]) == expected)
+    """)
+    assert printed == "True"
+
+
+CHILD = """
+        if os.fork() == 0:
+            try: trifid.spectrum(co, (2100, 2101), 0.01, device=device)
+            except trifid.Error as error: print(error, flush=True)
+            os._exit(0)
+        os.wait()
+"""
+
+
+def test_a_child_forked_during_a_call_gets_an_error(script):
+    start = f"""
+        device = "cpu"
+        threading.Thread(target=lambda: {LONG}, daemon=True).start()
+        time.sleep(0.5)"""
+    assert "spawn" in script(start + CHILD)
+
+
+def test_a_child_cannot_use_its_parents_driver(script, device):
+    printed = script(f"""
+        device = trifid.Device({device!r})
+        trifid.spectrum(co, (2100, 2101), 0.01, device=device){CHILD}""")
+    assert printed == "" if device == "cpu" else "spawn" in printed
+
+
+def test_threads_may_share_a_plan(co):
+    plan, kelvins = trifid.SpectrumPlan(co, (2100, 2150), 0.01, device="cpu"), range(300, 1900, 100)
+    with ThreadPoolExecutor(4) as pool:
+        assert_array_equal([k.values for k in pool.map(plan, kelvins)], [plan(kelvin).values for kelvin in kelvins])
+
+
+@pytest.mark.parametrize("module", [trifid, trifid.cosmology, trifid.speclines])
+def test_every_public_name_has_a_docstring(module):
+    for name in module.__all__:
+        thing = getattr(module, name)
+        assert thing.__doc__, name
+        for part, member in vars(thing).items() if inspect.isclass(thing) else ():
+            assert part.startswith("_") or not callable(member) or member.__doc__, f"{name}.{part}"
+
+
+def test_the_c_api_is_bound(top):
+    """But for what Python has its own way to do."""
+    headers = "".join(path.read_text() for path in (top / "lib/include/trifid").glob("*.h"))
+    declared = set(re.findall(r"^TRIFID_API .*?\btrifid_(\w+)\(", headers, re.MULTILINE))
+    unbound = {name for name in declared - set(dir(trifid._core)) if not name.endswith(("_init", "_destroy", "_argument"))}
+    assert unbound == {
+        "array_address", "convolve_options_like_astropy", "lines_get", "report_stage", "spectrum_check_output",
+    }  # fmt: skip

@@ -1,0 +1,162 @@
+"""Lines, spectra and fits, against a Voigt sum made with SciPy."""
+
+import astropy.units as u
+import matplotlib
+import numpy as np
+import pytest
+from astropy import constants
+from astropy.modeling.models import BlackBody
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import voigt_profile
+
+import trifid
+
+matplotlib.use("agg")
+RANDOM = np.random.default_rng(3)
+TABLE = {
+    "wavenumber": RANDOM.uniform(2095, 2115, 30),
+    "intensity": 10 ** RANDOM.uniform(-22, -19, 30),
+    "lower_state_energy": RANDOM.uniform(0, 2000, 30),
+    "air_hwhm": RANDOM.uniform(0.04, 0.08, 30),
+    "air_exponent": 0.7,
+}
+GRID = {"range": (2100, 2110), "step": 0.01}
+
+
+def exact(axis, kelvin, atm, x):
+    c2, k = 1.438776877, constants.k_B.value
+    nu, energy = TABLE["wavenumber"], TABLE["lower_state_energy"]
+    strength = TABLE["intensity"] * np.exp(-c2 * energy * (1 / kelvin - 1 / 296))
+    strength *= np.expm1(-c2 * nu / kelvin) / np.expm1(-c2 * nu / 296)
+    strength *= trifid.partition_sum("CO", 1, 296) / trifid.partition_sum("CO", 1, kelvin)
+    sigma = nu * np.sqrt(k * kelvin / (27.994915 * constants.u.value)) / constants.c.value
+    profiles = voigt_profile(axis[:, None] - nu, sigma, TABLE["air_hwhm"] * atm * (296 / kelvin) ** 0.7)
+    return x * atm * 0.101325 / (k * kelvin) * profiles @ strength
+
+
+@pytest.fixture(scope="module")
+def lines():
+    return trifid.Lines.from_arrays("CO", 1, **TABLE)
+
+
+def test_spectra_at_arrays_of_conditions(lines, device):
+    k = trifid.spectrum(lines, **GRID, temperature=[300, 900], pressure=[[1], [0.3]], mole_fraction=0.1, device=device)
+    assert (k.values.shape, k.axis_unit, k.unit, k.report.device) == ((2, 2, 1001), "cm-1", "cm-1", device)
+    assert_allclose(k.values[1, 0], exact(k.axis, 300, 0.3, 0.1), rtol=2e-3)
+    assert_allclose(k.values[0, 1], exact(k.axis, 900, 1, 0.1), rtol=2e-3)
+
+
+def test_quantities_are_converted(lines):
+    k = trifid.spectrum(
+        lines, ([2100, 2110] / u.cm).to("um", u.spectral()), 1 / u.m,
+        temperature=100 * u.deg_C, pressure=0.5 * u.bar, mole_fraction=2 * u.percent,
+    )  # fmt: skip
+    assert_allclose(k.axis[[0, 1, -1]], [2100, 2100.01, 2110])
+    assert_allclose(k.values, exact(k.axis, 373.15, 0.5 / 1.01325, 0.02), rtol=2e-3)
+    with pytest.raises(trifid.ArgumentError, match="pressure is in m"):
+        trifid.spectrum(lines, **GRID, pressure=1 * u.m)
+
+
+def test_a_plan_with_layers_and_derivatives(lines):
+    plan = trifid.SpectrumPlan(lines, **GRID, quantity="optical_depth")
+    layers = [{"temperature": 900, "path_length": 2 * u.m}, {"pressure": 0.5}]
+    depth = plan(400, 1, 0.01, layers=layers, gradient="T@2,x")
+    assert_allclose(depth.values, 200 * exact(depth.axis, 900, 1, 0.01) + exact(depth.axis, 400, 0.5, 0.01), rtol=2e-3)
+    slope = exact(depth.axis, 400.5, 0.5, 0.01) - exact(depth.axis, 399.5, 0.5, 0.01)
+    assert_allclose(depth.derivatives["T@2"], slope, atol=1e-3 * abs(slope).max())
+    assert_allclose(depth.derivatives["x"], depth.values / 0.01, rtol=3e-3)
+
+
+def test_an_opaque_gas_is_a_black_body(co_file):
+    glow = trifid.spectrum(
+        co_file, (4600, 4700), 1, axis="nm", quantity="radiance", slit="gaussian:2nm",
+        temperature=1000, pressure=10, path_length=1e4, mole_fraction={"CO": 1},
+    )  # fmt: skip
+    planck = BlackBody(1000 * u.K, 1 * u.Unit("erg / (cm2 s AA sr)"))(glow.axis * u.nm)
+    assert_allclose(glow.values, planck.to_value(u.Unit(glow.unit, format="cds")), rtol=1e-3)
+
+
+def test_out_of_equilibrium(co_file):
+    same = dict(range=(2100, 2150), step=0.02, quantity="radiance", mole_fraction=0.01)
+    equal = trifid.spectrum(co_file, temperature=800, **same).values
+    assert_allclose(trifid.spectrum(co_file, tvib=800, trot=800, **same).values, equal, atol=2e-3 * equal.max())
+    assert trifid.spectrum(co_file, trot=800, populations={0: 0.6, 1: 0.4}, **same).values.sum() > 5 * equal.sum()
+
+
+def test_a_fit_recovers_the_gas_from_a_descending_axis_with_gaps(lines):
+    axis = np.linspace(2110, 2100, 700)
+    data = np.exp(-10 * exact(axis, 700, 1, 0.02)) + RANDOM.normal(0, 1e-3, 700)
+    data = np.ma.array(np.where(axis > 2109, 5, data), mask=axis > 2109)
+    start = dict(quantity="transmittance", temperature=500, mole_fraction=0.01, path_length=10)
+    fit = trifid.fit(lines, axis, data, errors=1e-3, baseline=0, **start)
+    assert fit.converged and fit.reduced_chi_square == pytest.approx(1, abs=0.2)
+    assert abs(fit.values["T"] - 700) < 4 * fit.uncertainties["T"] < 5
+    assert abs(fit.values["x"] - 0.02) < 4 * fit.uncertainties["x"] < 2e-4
+    assert_allclose(fit.model + fit.residual, data.compressed()[::-1])
+    assert trifid.fit(lines, axis, data, bounds={"T": (None, 600)}, **start).at_bound == ["T"]
+    with pytest.warns(trifid.TrifidWarning, match="did not converge"):
+        assert not trifid.fit(lines, axis, data, iterations=1, **start).converged
+
+
+def test_saving_and_plotting(lines, tmp_path):
+    k = trifid.spectrum(lines, **GRID)
+    k.save(tmp_path / "k.npy")
+    k.save(tmp_path / "k.csv")
+    assert_array_equal(np.load(tmp_path / "k.npy"), np.c_[k.axis, k.values])
+    assert_allclose(list(trifid.read_table(tmp_path / "k.csv").values()), [k.axis, k.values], rtol=1e-6)
+    assert_array_equal(k.plot(tmp_path / "k.png").lines[-1].get_ydata(), k.values)
+    k.plot(tmp_path / "k.svg")
+    assert (tmp_path / "k.png").read_bytes()[1:4] == b"PNG" and "<svg" in (tmp_path / "k.svg").read_text()
+
+
+def test_packing_and_preparing(tmp_path):
+    packer = trifid.Packer(tmp_path / "list.tfl")
+    packer.add_arrays(5, 1, **TABLE)
+    assert len(packer.finish()) == 30
+    packed = trifid.Lines(tmp_path / "list.tfl")
+    assert_allclose(packed.read()["wavenumber"], np.sort(TABLE["wavenumber"]), rtol=1e-9)
+    assert packed.species[0].intensity_sum_cm == pytest.approx(TABLE["intensity"].sum(), rel=1e-5)
+    plan = trifid.SpectrumPlan(packed, **GRID)
+    assert plan.prepare((500, 900), 1, (0, 0.1)).merged_lines == 0
+    k = plan(600, 1, 0.1)
+    assert_allclose(k.values, exact(k.axis, 600, 1, 0.1), rtol=2e-3)
+
+
+def test_compare(lines):
+    for more in {}, {"quantity": "transmittance"}:
+        rows = trifid.compare("spectrum", lines, (2100, 2101), 0.01, devices=["cpu", "check"], **more)
+        assert rows[1].device == "check" and rows[1].agrees
+
+
+def test_errors_are_typed_and_warnings_are_warnings(lines, tmp_path):
+    (tmp_path / "bad.par").write_text("not a line list\n")
+    with pytest.raises(OSError, match=r"absent\.par"):
+        trifid.Lines(tmp_path / "absent.par")
+    with pytest.raises(trifid.FormatError, match=r"bad\.par"):
+        trifid.Lines(tmp_path / "bad.par")
+    with pytest.raises(trifid.DataError):
+        trifid.spectrum(lines, **GRID, temperature=1e5)
+    with pytest.warns(trifid.TrifidWarning) as caught:
+        trifid.spectrum(lines, (2100, 2110), 1, pressure=0.001)
+    assert caught[0].filename == __file__
+
+
+def test_hydrogen_follows_rydberg():
+    rydberg = (constants.Ryd / (1 + constants.m_e / constants.m_p)).to_value("1 / AA")
+    for series, lower in {"Ly": 1, "H": 2, "Pa": 3, "Br": 4}.items():
+        for jump, letter in enumerate(["alpha", "beta", "gamma"], 1):
+            expected = 1 / (rydberg * (lower**-2 - (lower + jump) ** -2))
+            assert trifid.speclines.wavelength(f"{series}-{letter}") == pytest.approx(expected, rel=2e-5)
+
+
+def test_speclines_in_air_and_at_redshift():
+    for name in trifid.speclines.names():
+        number, vacuum = name.split()[-1], trifid.speclines.wavelength(name)
+        if number.isdigit():
+            in_air = vacuum > 2000 and not name.startswith(("Fe II", "Mg II"))
+            assert trifid.speclines.wavelength(name, air=in_air) == pytest.approx(int(number), abs=0.6), name
+    assert trifid.speclines.wavelength("halpha", air=True) == pytest.approx(6562.8, abs=0.02)
+    assert_allclose(trifid.speclines.observed("Lyman α", [0, 3]), [1215.67, 4862.68])  # noqa: RUF001
+    assert trifid.speclines.redshift("OIII_5007", 1.0016478 * u.um) == pytest.approx(1)
+    with pytest.raises(trifid.ArgumentError, match="5007"):
+        trifid.speclines.wavelength("O III")

@@ -1,0 +1,21 @@
+#!/bin/sh
+# NoiseChisel takes the image that doc/examples/gnuastro.c convolves, and detects what it does with its own.
+. "$TOP_SOURCE/tests/scripts/common.sh"
+pkg-config --exists gnuastro && command -v astnoisechisel >/dev/null || skip "Gnuastro or its library is not installed"
+find_python astropy
+
+install_copy
+cd "$scratch"
+# shellcheck disable=SC2046
+$CC "$TOP_SOURCE/doc/examples/gnuastro.c" -o example $(pkg-config --cflags --libs trifid) -lgnuastro
+"$TRIFID_PROGRAM" example field -o plain.fits
+astarithmetic plain.fits -h0 float32 -o field.fits -q
+astmkprof --kernel=gaussian,2,5 --oversample=1 -o kernel.fits -q
+./example field.fits kernel.fits smooth.fits
+astnoisechisel field.fits --kernel=kernel.fits --convolved=smooth.fits -o ours.fits -q
+astnoisechisel field.fits --kernel=kernel.fits -o theirs.fits -q
+"$python" -c '
+from astropy.io import fits
+ours, theirs = (fits.getdata(name, "DETECTIONS") == 1 for name in ("ours.fits", "theirs.fits"))
+print(theirs.sum(), "pixels are detected, and", (ours != theirs).sum(), "differ")
+assert theirs.sum() > 1000 and (ours != theirs).sum() < 0.001 * theirs.sum()'

@@ -1,0 +1,9 @@
+#!/bin/sh
+# The examples of the README and the manual run, against an installed copy.
+. "$TOP_SOURCE/tests/scripts/common.sh"
+
+install_copy
+build=$PWD
+cd "$scratch"
+PATH="$(pkg-config --variable=prefix trifid)/bin:$PATH" PYTHONPATH="$build/python" PYTHONPYCACHEPREFIX="$build/cache/python" \
+    MPLBACKEND=agg "$build/venv/bin/python" "$TOP_SOURCE/tests/peers/manual.py" "$TOP_SOURCE"
