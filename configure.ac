@@ -49,6 +49,8 @@ PKG_CHECK_MODULES([TEST], [gtest_main libcerf], [have_tests=yes tests_summary=ye
 AM_CONDITIONAL([WITH_TESTS], [test $have_tests = yes])
 TRIFID_OPENCL
 TRIFID_CUDA
+TRIFID_OPTIONAL([hdf5], [HDF5], [hdf5-serial hdf5], [opacity grids])
+TRIFID_OPTIONAL([mpi], [MPI], [mpi-c ompi-c mpich], [runs on a cluster])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion"
@@ -70,5 +72,7 @@ Trifid $PACKAGE_VERSION
   check      yes
   opencl     $have_opencl: $opencl_summary
   cuda       $have_cuda: $cuda_summary
+  hdf5       $have_hdf5: $hdf5_summary
+  mpi        $have_mpi: $mpi_summary
   tests      $tests_summary
 "])

@@ -32,6 +32,7 @@ struct DeviceInfo {
     std::string id; ///< if the dispatcher is not to number it
     std::string name;
     std::string details; ///< driver, instruction set or compute capability
+    std::string slot;    ///< from pci_slot, if the driver says where the card is
     DeviceKind kind = DeviceKind::other;
     std::uint64_t memory_bytes = 0;
     std::uint64_t largest_buffer_bytes = 0;
@@ -40,6 +41,11 @@ struct DeviceInfo {
     bool is_host = false;    ///< each group runs on one of the host's threads, in vectors, with that core's caches
     bool is_checker = false; ///< too slow to be used unless it is named
 };
+
+inline std::string pci_slot(long domain, long bus, long device)
+{
+    return std::to_string(domain) + ":" + std::to_string(bus) + ":" + std::to_string(device);
+}
 
 /// A backend's devices or, when it has none, the reason.
 struct Survey {

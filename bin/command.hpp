@@ -47,7 +47,8 @@ struct Option {
 };
 
 constexpr Option device_option = {
-    "--device", "NAME", "auto, cpu, gpu, cuda[:N], opencl[:N], check[:nan] or part of a name [TRIFID_DEVICE]"};
+    "--device", "NAME",
+    "auto, cpu, gpu, cuda[:N], opencl[:N], check[:nan], part of a name, a list, or all [TRIFID_DEVICE]"};
 
 using Action = std::function<int()>; ///< returns the exit status
 
@@ -77,12 +78,14 @@ private:
 /// Lets `declare` add the subcommands, parses the arguments, and runs the one they name.
 int run_program(int argc, char **argv, const std::function<void(Command &)> &declare);
 
+void add_batch(Command &parent);
 void add_bench(Command &parent);
 void add_compare(Command &parent);
 void add_convolve(Command &parent);
 void add_devices(Command &parent);
 void add_example(Command &parent);
 void add_fit(Command &parent);
+void add_grid(Command &parent);
 void add_lines(Command &parent);
 void add_pack(Command &parent);
 void add_spectrum(Command &parent);

@@ -11,7 +11,7 @@ _trifid() {
         if [ -n "$word" ] && grep -qxF -- "$word" <<<"$commands"; then path+=("$word") help=; fi
     done
     case $previous,$current in
-    --device,* | --devices,*) words="auto cpu gpu cuda opencl check" ;;
+    --device,* | --devices,*) words="auto all cpu gpu cuda opencl check" ;;
     --quantity,*) words="absorption-coefficient cross-section optical-depth transmittance emissivity radiance" ;;
     *,-*) words=$(sed -n 's/^  \(-[^ ]*\).*/\1/p' <<<"$help" | tr , ' ') ;;
     *) words=$commands ;;

@@ -18,15 +18,9 @@ struct Arguments {
 /// Unless one is given, it is in the present folder, and named after the image.
 std::string output_path(const Arguments &arguments, const char *suffix)
 {
-    const std::vector<std::string> inputs = arguments.convolve.inputs();
     std::string path = arguments.output == "-" ? "/dev/stdout" : arguments.output;
-    if (path.empty()) {
-        if (inputs[0] == "-") throw Misuse("the image has no name to name the output after; give one with -o");
-        std::filesystem::path name = std::filesystem::path(inputs[0]).filename();
-        if (name.extension() == ".gz" || name.extension() == ".fz") name = name.stem();
-        path = name.stem().string() + suffix;
-    }
-    check_unclaimed(path, inputs);
+    if (path.empty()) path = arguments.convolve.output_name(suffix);
+    check_unclaimed(path, arguments.convolve.inputs());
     return path;
 }
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "bin/terminal.hpp"
 #include "bin/units.hpp"
 
 namespace cli {
@@ -31,6 +32,40 @@ void refuse_both(bool both_given, const char *options)
 void ConvolveArguments::declare(Command &command)
 {
     command.option({"IMAGE", "FILE", "A FITS image or cube; it may be gzipped or tile-compressed", true}, image_);
+    declare_options(command);
+}
+
+ConvolveArguments ConvolveArguments::for_image(const std::string &path) const
+{
+    ConvolveArguments copy = *this;
+    copy.image_ = path;
+    return copy;
+}
+
+std::string ConvolveArguments::output_name(const char *suffix) const
+{
+    if (image_ == "-") throw Misuse("the image has no name to name the output after; give one with -o");
+    std::filesystem::path name = std::filesystem::path(image_).filename();
+    if (name.extension() == ".gz" || name.extension() == ".fz") name = name.stem();
+    return name.stem().string() + suffix;
+}
+
+std::string ConvolveArguments::choices() const
+{
+    const trifid::ConvolveOptions all = options();
+    std::string words = exactly(all.fill_value);
+    for (const int number :
+         std::initializer_list<int>{all.boundary, all.blanks, all.infinity_is_data, all.convolve_blanks, all.no_flip,
+                                    all.no_normalize, all.fits_axis, all.precision})
+        words += "," + std::to_string(number);
+    for (const auto count : all.fits_channels) words += "," + std::to_string(count);
+    for (const std::string &word : {hdu_, kernel_is_built_in() ? kernel_ : "", kernel_hdu_, kernel_axes_, mask_hdu_})
+        words += "," + word;
+    return words;
+}
+
+void ConvolveArguments::declare_options(Command &command)
+{
     command.option({"-k,--kernel", "KERNEL",
                     "A FITS file, or in pixels: gaussian:FWHM, gaussian:MAJOR,MINOR,PA, moffat:FWHM[,BETA], airy:FWHM, "
                     "tophat:RADIUS or box:WIDTH[,HEIGHT]",

@@ -10,12 +10,19 @@ namespace cli {
 class ConvolveArguments {
 public:
     void declare(Command &command);
+    /// All but the image.
+    void declare_options(Command &command);
+    [[nodiscard]] ConvolveArguments for_image(const std::string &path) const;
 
     [[nodiscard]] trifid::ConvolveOptions options() const;
     /// Every file that will be read, the image first.
     [[nodiscard]] std::vector<std::string> inputs() const;
     /// The kernel as it was named.
     [[nodiscard]] std::string kernel_name() const;
+    /// The image's name, with no folder and another ending.
+    [[nodiscard]] std::string output_name(const char *suffix) const;
+    /// Differs if anything but a file's contents would change the result.
+    [[nodiscard]] std::string choices() const;
     void limit_threads() const;
 
     [[nodiscard]] trifid::Fits open_image() const;

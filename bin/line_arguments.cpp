@@ -8,6 +8,27 @@
 #include "bin/units.hpp"
 
 namespace cli {
+namespace {
+
+struct PartitionFile {
+    int molecule = 0, isotopologue = 0;
+    std::string path;
+};
+
+/// [[MOLECULE:]ISOTOPOLOGUE=]FILE
+PartitionFile partition_file(const std::string &word)
+{
+    const std::size_t equals = word.find('=');
+    std::error_code ignored;
+    if (equals == std::string::npos || std::filesystem::exists(word, ignored)) return {0, 0, word};
+    const std::string owner = word.substr(0, equals);
+    const std::size_t colon = owner.find(':');
+    if (colon == std::string::npos) return {0, whole_number(owner, "--partition"), word.substr(equals + 1)};
+    return {molecule_number(owner.substr(0, colon), "--partition"),
+            whole_number(owner.substr(colon + 1), "--partition"), word.substr(equals + 1)};
+}
+
+} // namespace
 
 int molecule_number(const std::string &word, const char *option)
 {
@@ -43,6 +64,12 @@ void LineArguments::declare(Command &command, bool packs)
                    memory_limit_);
 }
 
+void LineArguments::declare_partitions(Command &command)
+{
+    command.repeated({"--partition", "[[MOL:]ISO=]FILE", "A table of T and Q, in place of an isotopologue's TIPS-2025"},
+                     partitions_);
+}
+
 std::uint64_t LineArguments::memory_limit_bytes() const
 {
     return memory_limit(memory_limit_);
@@ -55,7 +82,18 @@ std::vector<std::string> LineArguments::inputs() const
         std::error_code not_a_folder;
         for (const auto &entry : std::filesystem::directory_iterator(path, not_a_folder)) paths.push_back(entry.path());
     }
+    for (const std::string &word : partitions_) paths.push_back(partition_file(word).path);
     return paths;
+}
+
+std::string LineArguments::selection() const
+{
+    std::string words = "broadener " + broadener_ + ", fallback " + fallback_ + ", partitions";
+    for (const std::string &word : partitions_) {
+        const PartitionFile file = partition_file(word);
+        words += " " + std::to_string(file.molecule) + ":" + std::to_string(file.isotopologue);
+    }
+    return lower_case(words);
 }
 
 trifid::LoadOptions LineArguments::options(std::vector<int> &isotopologues) const
@@ -90,12 +128,17 @@ std::vector<trifid::Lines> LineArguments::load_for(const std::vector<std::string
     loading.partner_count = partners.size() > 1 ? partners.size() : 0;
     loading.with_levels = with_levels ? 1 : 0;
     const auto is_packed = [](const std::string &path) { return path.ends_with(".tfl"); };
-    const bool parts = may_part && !with_levels && molecule_.empty() && std::ranges::all_of(files_, is_packed);
+    const bool parts =
+        may_part && !with_levels && molecule_.empty() && partitions_.empty() && std::ranges::all_of(files_, is_packed);
     std::vector<trifid::Lines> lists;
     for (std::size_t k = 0; k < (parts ? files_.size() : 1); k++) {
         lists.push_back(
             with_progress(loading, [&] { return trifid::Lines(parts ? std::vector{files_[k]} : files_, loading); }));
         print_warnings(lists.back().warnings());
+    }
+    for (const std::string &word : partitions_) {
+        const PartitionFile file = partition_file(word);
+        print_warnings(lists[0].load_partition(file.molecule, file.isotopologue, file.path));
     }
     return lists;
 }

@@ -16,9 +16,12 @@ class LineArguments {
 public:
     /// A command that packs may name several broadeners.
     void declare(Command &command, bool packs = false);
+    void declare_partitions(Command &command);
 
     /// The paths named, and the files in those that are folders.
     [[nodiscard]] std::vector<std::string> inputs() const;
+    /// The choices that change a spectrum, and that a count of the lines would not show.
+    [[nodiscard]] std::string selection() const;
     [[nodiscard]] trifid::Lines load() const;
     /// For a model of these gases. Packed files stay apart, if they `may_part`, so that each is read in place.
     [[nodiscard]] std::vector<trifid::Lines> load_for(const std::vector<std::string> &gases, bool with_levels,
@@ -30,7 +33,7 @@ private:
     /// They point into `isotopologues`.
     [[nodiscard]] trifid::LoadOptions options(std::vector<int> &isotopologues) const;
 
-    std::vector<std::string> files_, isotopologues_, line_range_, broadeners_;
+    std::vector<std::string> files_, isotopologues_, line_range_, broadeners_, partitions_;
     std::string molecule_, broadener_, fallback_, memory_limit_;
 };
 

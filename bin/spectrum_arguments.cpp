@@ -2,31 +2,11 @@
 #include "bin/spectrum_arguments.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "bin/terminal.hpp"
-#include "bin/units.hpp"
 
 namespace cli {
 namespace {
-
-struct PartitionFile {
-    int molecule = 0, isotopologue = 0;
-    std::string path;
-};
-
-/// [[MOLECULE:]ISOTOPOLOGUE=]FILE
-PartitionFile partition_file(const std::string &word)
-{
-    const std::size_t equals = word.find('=');
-    std::error_code ignored;
-    if (equals == std::string::npos || std::filesystem::exists(word, ignored)) return {0, 0, word};
-    const std::string owner = word.substr(0, equals);
-    const std::size_t colon = owner.find(':');
-    if (colon == std::string::npos) return {0, whole_number(owner, "--partition"), word.substr(equals + 1)};
-    return {molecule_number(owner.substr(0, colon), "--partition"),
-            whole_number(owner.substr(colon + 1), "--partition"), word.substr(equals + 1)};
-}
 
 trifid::SpectrumOptions plain_options(const trifid::ModelOptions &from)
 {
@@ -122,14 +102,12 @@ void SpectrumArguments::declare(Command &command, bool for_fit)
         command.list({"--gradient", "NAME,...",
                       "Add derivatives along T, p, x, x_GAS, L, Tvib or Trot, of all layers or @N or @each"},
                      gradients_);
-    command.repeated({"--partition", "[[MOL:]ISO=]FILE", "A table of T and Q, in place of an isotopologue's TIPS-2025"},
-                     partitions_);
+    lines_.declare_partitions(command);
 }
 
 std::vector<std::string> SpectrumArguments::inputs() const
 {
     std::vector<std::string> paths = lines_.inputs();
-    for (const std::string &word : partitions_) paths.push_back(partition_file(word).path);
     std::ranges::copy(instrument_.inputs(), std::back_inserter(paths));
     std::ranges::copy(gas_.inputs(), std::back_inserter(paths));
     std::erase(paths, "");
@@ -143,11 +121,7 @@ Job SpectrumArguments::finish(Job job, const trifid::Device &device) const
             "--path-length does not change this quantity; add --quantity transmittance or another, or leave it out");
     job.instrument.options.memory_limit_bytes = lines_.memory_limit_bytes();
     rehearse(job, device);
-    job.lists = lines_.load_for(job.scene.gases, !job.scene.is_in_equilibrium(), !job.is_plain && partitions_.empty());
-    for (const std::string &word : partitions_) {
-        const PartitionFile file = partition_file(word);
-        print_warnings(job.lists[0].load_partition(file.molecule, file.isotopologue, file.path));
-    }
+    job.lists = lines_.load_for(job.scene.gases, !job.scene.is_in_equilibrium(), !job.is_plain);
     for (const std::string &word : gradients_)
         std::ranges::copy(variables_named(word, "--gradient", job.scene, job.lists), std::back_inserter(job.variables));
     return job;

@@ -36,7 +36,7 @@ private:
     LineArguments lines_;
     InstrumentArguments instrument_;
     GasArguments gas_;
-    std::vector<std::string> partitions_, gradients_;
+    std::vector<std::string> gradients_;
 };
 
 /// Throws unless a spectrum can be saved there. It adds the path to those that are `taken`.

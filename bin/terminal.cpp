@@ -4,11 +4,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
 #include <csignal>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
 #include <trifid/trifid.hpp>
+
+#include "bin/command.hpp"
 
 namespace cli {
 namespace {
@@ -23,9 +26,19 @@ void hold_signal(int number)
 
 } // namespace
 
+int print_failure(const std::exception &error)
+{
+    constexpr int failure = 1, misuse = 2;
+    std::cerr << "trifid: " << error.what() << '\n';
+    const auto *detailed = dynamic_cast<const trifid::Error *>(&error);
+    if (detailed == nullptr) return dynamic_cast<const Misuse *>(&error) != nullptr ? misuse : failure;
+    for (const std::string &cause : detailed->causes()) std::cerr << "  because " << cause << '\n';
+    return detailed->code() == TRIFID_ERROR_ARGUMENT ? misuse : failure;
+}
+
 void print_warnings(const std::vector<std::string> &warnings)
 {
-    for (const std::string &warning : warnings) std::cerr << "trifid: warning: " << warning << '\n';
+    for (const std::string &warning : warnings) std::cerr << "trifid: warning: " + warning + '\n';
 }
 
 void print_table(std::ostream &to, const std::vector<std::vector<std::string>> &rows)
@@ -59,6 +72,12 @@ std::string significant(double value, int digits)
     std::ostringstream text;
     text << std::setprecision(digits) << value;
     return text.str();
+}
+
+std::string exactly(double value)
+{
+    char digits[32];
+    return {digits, std::to_chars(digits, digits + sizeof digits, value).ptr};
 }
 
 std::string milliseconds(double seconds)
@@ -106,6 +125,16 @@ void ProgressBar::draw(const char *task, double fraction)
     const auto done = static_cast<std::size_t>(fraction * width);
     std::cerr << '\r' << task << " [" << std::string(done, '#') << std::string(width - done, ' ') << "] "
               << static_cast<int>(100 * fraction) << "%\033[K";
+}
+
+Muffled::Muffled()
+{
+    std::cerr.setstate(std::ios::failbit);
+}
+
+Muffled::~Muffled()
+{
+    std::cerr.clear();
 }
 
 DeferredSignals::DeferredSignals()

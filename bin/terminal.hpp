@@ -10,11 +10,15 @@
 
 namespace cli {
 
+/// Returns the exit status that it calls for.
+int print_failure(const std::exception &error);
 void print_warnings(const std::vector<std::string> &warnings);
 void print_table(std::ostream &to, const std::vector<std::vector<std::string>> &rows);
 void print_timing(const trifid_report &report);
 
 std::string significant(double value, int digits);
+/// The shortest text that reads back as this number.
+std::string exactly(double value);
 std::string milliseconds(double seconds);
 
 /// A trifid_write_fn.
@@ -33,9 +37,9 @@ public:
     /// The same but never null, and it cancels the work once a signal is being held back.
     static trifid_progress_fn cancelling_callback();
 
-private:
     void draw(const char *task, double fraction);
 
+private:
     std::chrono::steady_clock::time_point next_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
     bool drawn_ = false;
 };
@@ -48,6 +52,15 @@ template <class Options, class Work> auto with_progress(Options &options, Work w
     options.progress_user = &bar;
     return work();
 }
+
+/// Silences stderr for a scope, on a rank that would only repeat the first one's words.
+class Muffled {
+public:
+    Muffled();
+    Muffled(const Muffled &) = delete;
+    Muffled &operator=(const Muffled &) = delete;
+    ~Muffled();
+};
 
 /// Holds back Ctrl-C and SIGTERM for a scope, so that they leave no temporary file behind.
 class DeferredSignals {

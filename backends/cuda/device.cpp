@@ -79,6 +79,7 @@ Survey survey()
         info.name = properties.name;
         info.details = "compute capability " + std::to_string(properties.major) + "." +
                        std::to_string(properties.minor) + ", driver for CUDA " + version_text(driver);
+        info.slot = pci_slot(properties.pciDomainID, properties.pciBusID, properties.pciDeviceID);
         info.kind = DeviceKind::gpu;
         info.memory_bytes = info.largest_buffer_bytes = properties.totalGlobalMem;
         info.compute_units = properties.multiProcessorCount;

@@ -24,6 +24,22 @@ template <class Value> Value value_of(cl_device_id device, cl_device_info what)
     return value;
 }
 
+/// By Khronos's extension or NVIDIA's, whose constants older headers lack.
+std::string slot_of(cl_device_id device, const std::string &extensions)
+{
+    constexpr cl_device_info khr_pci_bus_info = 0x410F, nv_bus = 0x4008, nv_slot = 0x4009, nv_domain = 0x400A;
+    const auto ask = [&](cl_device_info what, auto &value) {
+        return clGetDeviceInfo(device, what, sizeof value, &value, nullptr) == CL_SUCCESS;
+    };
+    cl_uint place[4] = {}; // domain, bus, device and function
+    if (extensions.find("cl_khr_pci_bus_info") != std::string::npos && ask(khr_pci_bus_info, place))
+        return pci_slot(place[0], place[1], place[2]);
+    if (extensions.find("cl_nv_device_attribute_query") != std::string::npos && ask(nv_domain, place[0]) &&
+        ask(nv_bus, place[1]) && ask(nv_slot, place[2]))
+        return pci_slot(place[0], place[1], place[2] >> 3);
+    return {};
+}
+
 DeviceInfo describe(cl_platform_id platform, cl_device_id device)
 {
     const auto type = value_of<cl_device_type>(device, CL_DEVICE_TYPE) & ~cl_device_type{CL_DEVICE_TYPE_DEFAULT};
@@ -38,7 +54,9 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id device)
     info.memory_bytes = value_of<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
     info.largest_buffer_bytes = value_of<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     info.compute_units = static_cast<int>(value_of<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS));
-    info.has_float64 = text_of(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS).find("cl_khr_fp64") != std::string::npos;
+    const std::string extensions = text_of(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
+    info.has_float64 = extensions.find("cl_khr_fp64") != std::string::npos;
+    info.slot = slot_of(device, extensions);
     return info;
 }
 

@@ -7,6 +7,7 @@
 #include "convolve/file.hpp"
 #include "convolve/matching.hpp"
 #include "convolve/profiles.hpp"
+#include "runtime/team.hpp"
 
 using namespace trifid;
 using namespace trifid::api;
@@ -121,6 +122,7 @@ trifid_status trifid_convolve(trifid_device *device, const trifid_view *image, c
             read_problem(from.shape, to.type == TRIFID_TYPE_FLOAT64 ? to.type : from.type, kernel, options, warnings);
         const std::shared_ptr<Device> chosen = device_for_one_call(device, problem, warnings);
         widen_if_faint(problem, from, options, *chosen);
+        warn_of_partners(*chosen, "a convolution in memory", warnings);
         return ConvolvePlan(chosen, std::move(problem)).run(from, Mask(mask).get(), to, progress);
     });
 }
@@ -132,8 +134,9 @@ trifid_status trifid_convolve_plan_create(trifid_device *device, const trifid_vi
     return create(plan, error, [&](Warnings &warnings) {
         const View layout = read_layout(frame, "the frame");
         auto [problem, progress] = read_problem(layout.shape, layout.type, kernel, options, warnings);
-        return std::make_unique<trifid_convolve_plan>(
-            device != nullptr ? device->device : open_device(nullptr, warnings), std::move(problem), progress);
+        const std::shared_ptr<Device> chosen = device != nullptr ? device->device : open_device(nullptr, warnings);
+        warn_of_partners(*chosen, "a convolution in memory", warnings);
+        return std::make_unique<trifid_convolve_plan>(chosen, std::move(problem), progress);
     });
 }
 

@@ -37,6 +37,12 @@ DeviceView::DeviceView(DeviceEntry entry)
 {
 }
 
+trifid_device::trifid_device(std::shared_ptr<Device> opened) : device(std::move(opened))
+{
+    members.emplace_back(device->entry());
+    for (const std::shared_ptr<Device> &partner : device->partners()) members.emplace_back(partner->entry());
+}
+
 trifid_status trifid_device_list_create(trifid_device_list **list, trifid_error *error)
 {
     return create(list, error, [](Warnings &) {
@@ -79,7 +85,13 @@ void trifid_device_destroy(trifid_device *device)
 
 const trifid_device_info *trifid_device_describe(const trifid_device *device)
 {
-    return device != nullptr ? device->view.info() : nullptr;
+    return trifid_device_member(device, 0);
+}
+
+const trifid_device_info *trifid_device_member(const trifid_device *device, size_t index)
+{
+    if (device == nullptr || index >= device->members.size()) return nullptr;
+    return std::next(device->members.begin(), static_cast<std::ptrdiff_t>(index))->info();
 }
 
 trifid_status trifid_device_wait(trifid_device *device, trifid_error *error)

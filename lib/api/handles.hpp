@@ -47,9 +47,9 @@ template <class Element> const Element *element_or_null(const std::vector<Elemen
 } // namespace trifid::api
 
 struct trifid_device {
-    explicit trifid_device(std::shared_ptr<trifid::Device> opened) : device(std::move(opened)), view(device->entry()) {}
+    explicit trifid_device(std::shared_ptr<trifid::Device> opened);
     std::shared_ptr<trifid::Device> device;
-    trifid::api::DeviceView view;
+    std::list<trifid::api::DeviceView> members;
     std::shared_ptr<const trifid::StepLog> steps; ///< for a pair
 };
 

@@ -2,6 +2,7 @@
 #include "api/boundary.hpp"
 #include "api/handles.hpp"
 #include "model/fit.hpp"
+#include "runtime/team.hpp"
 
 using namespace trifid;
 using namespace trifid::api;
@@ -147,8 +148,9 @@ trifid_status trifid_model_create(trifid_device *device, const trifid_lines *con
     return create(model, error, [&](Warnings &warnings) {
         auto [wanted, progress] = read_options(options);
         const std::vector<Absorber> absorbers = read_lists(lists, list_count);
-        return std::make_unique<trifid_model>(device != nullptr ? device->device : open_device(nullptr, warnings),
-                                              absorbers, std::move(wanted), progress, warnings);
+        const std::shared_ptr<Device> chosen = device != nullptr ? device->device : open_device(nullptr, warnings);
+        warn_of_partners(*chosen, "a model", warnings);
+        return std::make_unique<trifid_model>(chosen, absorbers, std::move(wanted), progress, warnings);
     });
 }
 

@@ -2,6 +2,7 @@
 #include "api/boundary.hpp"
 #include "api/handles.hpp"
 #include "spectrum/comparison.hpp"
+#include "spectrum/quantiles.hpp"
 
 using namespace trifid;
 using namespace trifid::api;
@@ -126,6 +127,15 @@ trifid_status trifid_spectrum_plan_prepare(trifid_spectrum_plan *plan, const tri
     });
 }
 
+trifid_status trifid_spectrum_plan_group(const trifid_spectrum_plan *plan, const trifid_conditions *conditions,
+                                         size_t condition_count, int *groups, trifid_error *error)
+{
+    return guarded(error, [&](Warnings &) {
+        std::ranges::transform(required(plan, "plan").plan.groups(read_conditions(conditions, condition_count)),
+                               &required(groups, "groups"), [](std::size_t group) { return static_cast<int>(group); });
+    });
+}
+
 void trifid_spectrum_plan_destroy(trifid_spectrum_plan *plan)
 {
     destroy(plan);
@@ -177,6 +187,20 @@ const char *trifid_spectrum_unit(const trifid_spectrum *spectrum)
 const trifid_report *trifid_spectrum_report(const trifid_spectrum *spectrum)
 {
     return spectrum != nullptr ? &spectrum->report : nullptr;
+}
+
+trifid_status trifid_spectrum_quantiles(const trifid_spectrum *spectrum, size_t condition, const double *edges,
+                                        size_t edge_count, const double *shares, size_t share_count, double *out,
+                                        trifid_error *error)
+{
+    return guarded(error, [&](Warnings &) {
+        const Spectrum &whole = required(spectrum, "spectrum").spectrum;
+        if (condition >= whole.conditions)
+            throw Error(TRIFID_ERROR_ARGUMENT,
+                        text("the spectrum has no condition ", condition, "; count them from 0"));
+        find_quantiles(*whole.axis, whole.values(condition), elements_at(edges, edge_count, "edges"),
+                       elements_at(shares, share_count, "shares"), &required(out, "out"));
+    });
 }
 
 trifid_status trifid_spectrum_write(const trifid_spectrum *spectrum, const char *format, trifid_write_fn write,

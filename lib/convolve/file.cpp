@@ -3,11 +3,13 @@
 
 #include <cmath>
 #include <future>
+#include <optional>
 
 #include "array/fits.hpp"
 #include "config.h"
 #include "convolve/pieces.hpp"
 #include "convolve/preview.hpp"
+#include "runtime/team.hpp"
 #include "runtime/text.hpp"
 
 namespace trifid {
@@ -15,14 +17,16 @@ namespace {
 
 constexpr std::int64_t buffers = 5; // two sources, two results and a mask
 
-BoxBudget piece_budget(const ConvolvePlan &plan, std::uint64_t memory_limit)
+Pieces cut_into_pieces(const ConvolvePlan &plan, const Team &team, std::uint64_t memory_limit)
 {
     constexpr std::int64_t pixels_a_read = 1 << 16; // what a system call costs, and a seek on a slow disk
-    const DeviceInfo &device = plan.device().info();
-    const std::uint64_t bytes =
-        std::min({memory_limit / buffers, device.memory_bytes / 8, device.largest_buffer_bytes});
-    return {std::max<std::int64_t>(2 * volume(plan.strategy().box), 1 << 20),
-            static_cast<std::int64_t>(bytes / element_bytes(plan.problem().options.precision)), pixels_a_read};
+    std::uint64_t bytes = memory_limit / buffers / team.members().size();
+    for (const std::shared_ptr<Device> &device : team.members())
+        bytes = std::min({bytes, device->info().memory_bytes / 8, device->info().largest_buffer_bytes});
+    return {plan.problem(),
+            plan.strategy().unit,
+            {std::max<std::int64_t>(2 * volume(plan.strategy().box), 1 << 20),
+             static_cast<std::int64_t>(bytes / element_bytes(plan.problem().options.precision)), pixels_a_read}};
 }
 
 void warn_of_beam(const FitsImage &image, const ConvolveProblem &problem, Warnings &warnings)
@@ -43,10 +47,10 @@ template <class Real> void blank_masked(Real *pixels, const Real *mask, std::int
 
 class Stream {
 public:
-    Stream(ConvolvePlan &plan, const FitsImage &image, const FitsImage *mask, std::uint64_t memory_limit)
+    Stream(ConvolvePlan &plan, const FitsImage &image, const FitsImage *mask, const Pieces &pieces)
         : plan_(plan), image_(image), mask_(mask), type_(plan.problem().options.precision),
-          bytes_(element_bytes(type_)), pieces_(plan.problem(), plan.strategy().unit, piece_budget(plan, memory_limit)),
-          sources_{buffer(pieces_.most_read()), buffer(pieces_.count() > 1 ? pieces_.most_read() : 1)},
+          bytes_(element_bytes(type_)),
+          pieces_(pieces), sources_{buffer(pieces_.most_read()), buffer(pieces_.count() > 1 ? pieces_.most_read() : 1)},
           results_{buffer(pieces_.most_written()), buffer(pieces_.count() > 1 ? pieces_.most_written() : 1)},
           masked_(buffer(mask != nullptr ? pieces_.most_read() : 1))
     {
@@ -65,23 +69,32 @@ public:
             watch.stage("wait to read");
             const Piece piece = reading.get();
             if (index + 1 < pieces_.count()) reading = start_reading(index + 1);
-            const View source = view(sources_[index % 2], piece.source_size()),
-                       result = view(results_[index % 2], piece.size());
-            plan_.run_piece(piece.axes(), source, nullptr, result, progress.share(index, pieces_.count()), watch);
+            const View result = convolve(piece, index, progress.share(index, pieces_.count()), watch);
             if (preview != nullptr) {
                 watch.stage("plot");
-                show(*preview, Preview::Side::before, piece, piece.source_size(), source);
-                show(*preview, Preview::Side::after, piece, piece.size(), result);
+                show(*preview, piece, index);
             }
             watch.stage("wait to write");
             if (writing.valid()) writing.get();
-            writing = std::async(std::launch::async, [this, &writer, piece, pixels = result.data] {
-                pieces_.for_each_own(piece, piece.size(), [&](const Run &run) {
-                    writer.write(run.in_image, run.count, pixels + run.in_buffer * bytes_, type_);
-                });
-            });
+            writing = std::async(std::launch::async, [this, &writer, piece, result] { write(writer, piece, result); });
         }
         writing.get();
+    }
+
+    /// For one of several streams, which take turns at the files.
+    void run(const Team::Share &share, FitsWriter &writer, Preview *preview, std::mutex &input, std::mutex &output)
+    {
+        for (std::int64_t index = share.first; index < share.first + share.count; index++) {
+            share.watch.stage("wait to read");
+            std::unique_lock turn(input);
+            const Piece piece = read(index);
+            turn.unlock();
+            const View result = convolve(piece, index, share.progress, share.watch);
+            share.watch.stage("wait to write");
+            turn = std::unique_lock(output);
+            if (preview != nullptr) show(*preview, piece, index);
+            write(writer, piece, result);
+        }
     }
 
 private:
@@ -117,11 +130,29 @@ private:
         return piece;
     }
 
-    void show(Preview &preview, Preview::Side side, const Piece &piece, const Size3 &size, const View &pixels) const
+    View convolve(const Piece &piece, std::int64_t index, const Progress &progress, Stopwatch &watch)
     {
-        pieces_.for_each_own(piece, size, [&](const Run &run) {
-            preview.add(side, run.in_image, run.count, pixels.data + run.in_buffer * bytes_, type_);
+        View result = view(results_[index % 2], piece.size());
+        plan_.run_piece(piece.axes(), view(sources_[index % 2], piece.source_size()), nullptr, result, progress, watch);
+        return result;
+    }
+
+    void write(FitsWriter &writer, const Piece &piece, const View &result) const
+    {
+        pieces_.for_each_own(piece, piece.size(), [&](const Run &run) {
+            writer.write(run.in_image, run.count, result.data + run.in_buffer * bytes_, type_);
         });
+    }
+
+    void show(Preview &preview, const Piece &piece, std::int64_t index) const
+    {
+        const auto add = [&](Preview::Side side, const Size3 &size, const Array &pixels) {
+            pieces_.for_each_own(piece, size, [&](const Run &run) {
+                preview.add(side, run.in_image, run.count, pixels.view().data + run.in_buffer * bytes_, type_);
+            });
+        };
+        add(Preview::Side::before, piece.source_size(), sources_[index % 2]);
+        add(Preview::Side::after, piece.size(), results_[index % 2]);
     }
 
     ConvolvePlan &plan_;
@@ -129,10 +160,27 @@ private:
     const FitsImage *mask_;
     trifid_type type_;
     std::size_t bytes_;
-    Pieces pieces_;
+    const Pieces &pieces_;
     std::array<Array, 2> sources_, results_;
     Array masked_;
 };
+
+/// Each member makes its plan when it first has work.
+Report share_pieces(const Team &team, ConvolvePlan &lead, const FitsImage &image, const FitsImage *mask,
+                    const Pieces &pieces, FitsWriter &writer, Preview *preview, const Progress &progress,
+                    Warnings &warnings)
+{
+    std::vector<std::unique_ptr<ConvolvePlan>> plans(team.members().size());
+    std::vector<std::unique_ptr<Stream>> streams(plans.size());
+    std::mutex input, output;
+    const auto work = [&](const Team::Share &share) {
+        const std::size_t k = share.member;
+        if (k > 0 && !plans[k]) plans[k] = std::make_unique<ConvolvePlan>(team.members()[k], lead.problem());
+        if (!streams[k]) streams[k] = std::make_unique<Stream>(k > 0 ? *plans[k] : lead, image, mask, pieces);
+        streams[k]->run(share, writer, preview, input, output);
+    };
+    return team.run(pieces.count(), work, progress, warnings);
+}
 
 } // namespace
 
@@ -165,17 +213,25 @@ Report convolve_file(ConvolvePlan &plan, const FitsImage &image, const FitsImage
     warn_of_beam(image, problem, warnings);
     const Shape reach(problem.reach.rend() - std::ssize(problem.shape), problem.reach.rend());
     const std::string summary = text("Convolved ", image.label(), " with a kernel of ", shape_text(reach));
-    std::vector<std::string> history = {text(summary, " on ", plan.device().id()), describe(problem.options)};
+    const Team team(plan.shared_device());
+    std::vector<std::string> history = {text(summary, " on ", team.ids()), describe(problem.options)};
     if (mask != nullptr) history.push_back(text("Masked by ", mask->label()));
     if (!output.history.empty()) history.push_back(output.history);
 
-    const auto lock = plan.device().lock();
-    Stopwatch watch(plan.device());
-    Stream stream(plan, image, mask, output.memory_limit);
+    const Pieces pieces = cut_into_pieces(plan, team, output.memory_limit);
     const auto preview = output.plot_path.empty() ? nullptr : std::make_unique<Preview>(problem.shape);
+    auto lock = plan.device().lock();
+    Stopwatch watch(plan.device());
+    std::optional<Report> shared;
     save_file_in_parts(output.path, [&](const PlacedSink &sink) {
         FitsWriter writer(sink, image.header(), problem.shape, stored, history);
-        stream.run(writer, preview.get(), progress, watch);
+        if (team.members().size() == 1) {
+            Stream(plan, image, mask, pieces).run(writer, preview.get(), progress, watch);
+        } else {
+            lock.unlock();
+            shared = share_pieces(team, plan, image, mask, pieces, writer, preview.get(), progress, warnings);
+            lock.lock();
+        }
         writer.finish();
         progress.report(1);
     });
@@ -185,7 +241,7 @@ Report convolve_file(ConvolvePlan &plan, const FitsImage &image, const FitsImage
             preview->write(text("Trifid " PACKAGE_VERSION ": before (left) and after (right). ", summary), sink);
         });
     }
-    return watch.finish();
+    return shared ? *shared : watch.finish();
 }
 
 } // namespace trifid

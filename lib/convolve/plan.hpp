@@ -14,6 +14,7 @@ public:
     ~ConvolvePlan();
 
     [[nodiscard]] Device &device() const { return *device_; }
+    [[nodiscard]] const std::shared_ptr<Device> &shared_device() const { return device_; }
     [[nodiscard]] const ConvolveProblem &problem() const { return problem_; }
     [[nodiscard]] const Strategy &strategy() const { return engine_->strategy(); }
 

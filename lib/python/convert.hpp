@@ -29,7 +29,7 @@ HANDLE(spectrum_plan, true)
 template <IsHandle Object> nb::object wrap(const Object *object, bool is_owned)
 {
     if (object == nullptr) return nb::none();
-    return nb::cast(new Handle(const_cast<Object *>(object), typeid(Object), is_owned ? Kind<Object>::destroy : nullptr),
+    return nb::cast(new Handle(const_cast<Object *>(object), typeid(Object *), is_owned ? Kind<Object>::destroy : nullptr),
                     nb::rv_policy::take_ownership);
 }
 
@@ -53,7 +53,7 @@ inline void read_view(trifid_view &to, nb::handle from, Call &call)
     read(to.type, from[1], call);
     if (nb::cast<bool>(from[2]))
         to.byte_order = std::endian::native == std::endian::big ? TRIFID_BYTE_ORDER_LITTLE : TRIFID_BYTE_ORDER_BIG;
-    to.rank = static_cast<int>(nb::len(from[3]));
+    to.rank = static_cast<int>(nb::len(nb::object(from[3])));
     if (to.rank > TRIFID_MAX_RANK) return; // which the library refuses
     read(to.shape, from[3], call);
     read(to.strides, from[4], call);
@@ -127,7 +127,7 @@ template <class Value> void read(Value &to, nb::handle from, Call &call)
             to = read_text(from, call);
         } else if constexpr (IsHandle<Target>) {
             auto &handle = nb::cast<Handle &>(from);
-            if (handle.type != typeid(Target)) throw nb::type_error("an argument is the wrong kind of Trifid object");
+            if (handle.type != typeid(Target *)) throw nb::type_error("an argument is the wrong kind of Trifid object");
             if (Kind<Target>::serves_one_thread) call.claim(handle);
             to = static_cast<Value>(handle.pointer);
         } else {

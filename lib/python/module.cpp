@@ -8,7 +8,7 @@
 namespace binding {
 namespace {
 
-using Inputs = nb::detail::fast_iterator;
+using Inputs = decltype(std::declval<nb::args>().begin());
 
 /// One parameter of a C function. By default it is an input.
 template <class Value> struct Parameter {
@@ -111,7 +111,8 @@ trifid_status trifid_lines_copy(const trifid_lines *lines, size_t first, size_t 
               line.wavenumber_cm1, line.intensity_cm, line.lower_state_energy_cm1, line.air_hwhm_cm1_atm,
               line.air_exponent, line.self_hwhm_cm1_atm, line.self_exponent, line.air_shift_cm1_atm})
             *numbers++ = value;
-        std::strncpy(reinterpret_cast<char *>(quanta), line.quanta, sizeof line.quanta);
+        std::memset(quanta, 0, sizeof line.quanta);
+        std::memcpy(quanta, line.quanta, strnlen(line.quanta, sizeof line.quanta));
         quanta += sizeof line.quanta;
     }
     return TRIFID_OK;
@@ -147,8 +148,8 @@ nb::object export_tensor(nb::handle owner, std::uint8_t code, std::uint8_t bits,
         shape[axis] = static_cast<std::size_t>(view.shape[axis]);
         strides[axis] = view.strides[axis] / (bits / 8);
     }
-    return nb::ndarray<nb::array_api, Access...>(trifid_array_address(array), static_cast<std::size_t>(view.rank), shape,
-                                                 owner, strides, {code, bits, 1}, device_type, device_id)
+    return nb::ndarray<nb::array_api, Access...>(trifid_array_address(array), static_cast<std::size_t>(view.rank),
+                                                 shape, owner, strides, {code, bits, 1}, device_type, device_id)
         .cast(nb::rv_policy::reference);
 }
 
@@ -171,14 +172,14 @@ NB_MODULE(_core, module)
     // clang-format off
     BIND(version)
     BIND(device_list_create) BIND(device_list_device) BIND(device_list_backend) BIND(device_open) BIND(device_describe)
-    BIND(device_wait) BIND(device_open_pair) BIND(device_step) BIND(comparison_device)
+    BIND(device_member) BIND(device_wait) BIND(device_open_pair) BIND(device_step) BIND(comparison_device)
     BIND(isotopologue_at) BIND(partition_sum) BIND(lines_load) BIND(lines_from_arrays) BIND(lines_count) BIND(lines_copy)
     BIND(lines_species) BIND(lines_level) BIND(lines_set_partition) BIND(lines_load_partition) BIND(example_co)
     BIND(packer_create) BIND(packer_add_files) BIND(packer_add_arrays) BIND(packer_finish)
     BIND(spectrum_compute) BIND(spectrum_plan_create) BIND(spectrum_plan_run) BIND(spectrum_plan_prepare)
     BIND(spectrum_point_count) BIND(spectrum_condition_count) BIND(spectrum_axis) BIND(spectrum_values)
     BIND(spectrum_derivative) BIND(spectrum_axis_unit) BIND(spectrum_unit) BIND(spectrum_report) BIND(spectrum_write)
-    BIND(spectrum_save) BIND(spectrum_compare)
+    BIND(spectrum_plan_group) BIND(spectrum_quantiles) BIND(spectrum_save) BIND(spectrum_compare)
     BIND(axis_convert) BIND(model_create) BIND(model_run) BIND(model_compare) BIND(model_fit) BIND(fit_describe)
     BIND(fit_parameter_at) BIND(fit_spectrum) BIND(table_load) BIND(table_column)
     BIND(specline_at) BIND(specline_observe) BIND(specline_redshift)

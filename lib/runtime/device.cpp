@@ -11,6 +11,30 @@ namespace {
 constexpr std::size_t fft_plans_kept = 32;
 constexpr double gpu_start_seconds = 0.5; // an allowance for a driver, a context and an FFT library; not a measurement
 
+void warn_of_closed(const DeviceEntry &entry, Warnings &warnings)
+{
+    warnings.add(text(entry.id, " (", entry.info.name,
+                      ") cannot be opened, so another device is used; ask for it by name to see why"));
+}
+
+std::shared_ptr<Device> open_team(const std::string &request, Warnings &warnings)
+{
+    std::shared_ptr<Device> lead;
+    for (const DeviceEntry &entry : choose_team(request)) {
+        try {
+            auto member = std::make_shared<Device>(entry);
+            if (lead)
+                lead->add_partner(std::move(member));
+            else
+                lead = std::move(member);
+        } catch (const Error &) {
+            if (request != "all" || entry.info.kind != DeviceKind::gpu) throw;
+            warn_of_closed(entry, warnings);
+        }
+    }
+    return lead;
+}
+
 } // namespace
 
 Device::Device(DeviceEntry entry) : entry_(std::move(entry))
@@ -92,15 +116,15 @@ void Device::transform(const FftShape &shape, Memory &data, FftDirection directi
 std::shared_ptr<Device> open_device(const char *name, Warnings &warnings)
 {
     const std::string request = requested_device(name);
+    if (request != "auto") return open_team(request, warnings);
     std::vector<Backend> backends(built_backends().begin(), built_backends().end());
     for (;;) {
         const DeviceEntry entry = choose_device(request, backends);
         try {
             return std::make_shared<Device>(entry);
         } catch (const Error &) {
-            if (request != "auto" || entry.info.kind != DeviceKind::gpu) throw;
-            warnings.add(text(entry.id, " (", entry.info.name,
-                              ") cannot be opened, so another device is used; ask for it by name to see why"));
+            if (entry.info.kind != DeviceKind::gpu) throw;
+            warn_of_closed(entry, warnings);
             std::erase_if(backends, [&](const Backend &backend) { return backend.open == entry.backend.open; });
         }
     }

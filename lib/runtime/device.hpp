@@ -31,6 +31,9 @@ public:
     [[nodiscard]] const DeviceEntry &entry() const { return entry_; }
     [[nodiscard]] const DeviceInfo &info() const { return entry_.info; }
     [[nodiscard]] Queue &queue() const;
+    /// The other devices that were named with it. Only a Team gives them work.
+    [[nodiscard]] const std::vector<std::shared_ptr<Device>> &partners() const { return partners_; }
+    void add_partner(std::shared_ptr<Device> partner) { partners_.push_back(std::move(partner)); }
     /// Whether each can use the other's arrays and programs.
     [[nodiscard]] bool shares_memory_with(const Device &other) const;
 
@@ -78,6 +81,7 @@ private:
     template <class Make> std::unique_ptr<Memory> obtain(std::size_t bytes, Make make);
 
     DeviceEntry entry_;
+    std::vector<std::shared_ptr<Device>> partners_;
     std::recursive_mutex mutex_;
     std::unique_ptr<Queue> queue_;
     std::unique_ptr<Memory> parameters_;
@@ -86,7 +90,7 @@ private:
     std::map<const void *, std::weak_ptr<void>> residents_;
 };
 
-/// Opens what requested_device makes of `name`. Only "auto" passes over a GPU that cannot be opened.
+/// Opens what requested_device makes of `name`. Only "auto" and "all" pass over a GPU that cannot be opened.
 std::shared_ptr<Device> open_device(const char *name, Warnings &warnings);
 
 /// The device whose memory is the host's. Opening it starts no driver.

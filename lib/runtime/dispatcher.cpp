@@ -21,6 +21,11 @@ std::optional<DeviceEntry> first_match(std::span<const Backend> backends, const 
     return std::nullopt;
 }
 
+Match has_in_name(const std::string &part)
+{
+    return [part](const DeviceEntry &device) { return lower_case(device.info.name).find(part) != std::string::npos; };
+}
+
 [[noreturn]] void refuse(const std::string &request, const std::string &reason, std::span<const Backend> backends)
 {
     std::vector<std::string> present;
@@ -59,6 +64,41 @@ std::string explain_no_gpu(std::span<const Backend> backends)
             text(backend.name, ": ", found.devices.empty() ? found.absence : "none of its devices is a GPU"));
     }
     return text("no GPU was found (", joined(reasons, "; "), ")");
+}
+
+/// Parts of one card that CUDA lists apart are not the same.
+bool is_same(const DeviceEntry &a, const DeviceEntry &b)
+{
+    if (a.id == b.id) return true;
+    if (a.info.kind != DeviceKind::gpu || b.info.kind != DeviceKind::gpu) return false;
+    const bool is_one_driver = a.backend.open == b.backend.open && a.info.details == b.info.details;
+    return !is_one_driver &&
+           (a.info.slot.empty() || b.info.slot.empty() ? a.info.name == b.info.name : a.info.slot == b.info.slot);
+}
+
+std::vector<DeviceEntry> named_in(const std::string &request, std::span<const Backend> backends)
+{
+    std::vector<DeviceEntry> named;
+    if (request == "all") {
+        for (const Backend &backend : backends)
+            for (const DeviceEntry &device : survey(backend).devices)
+                if (device.info.kind == DeviceKind::gpu) named.push_back(device);
+        named.push_back(choose_device(backends.front().name, backends));
+        return named;
+    }
+    try {
+        for (std::size_t from = 0, comma = 0; comma != std::string::npos; from = comma + 1) {
+            comma = request.find(',', from);
+            const std::string name(trimmed(std::string_view(request).substr(from, comma - from)));
+            if (name.empty()) refuse(request, "its list has an empty name", backends);
+            named.push_back(choose_device(name, backends));
+        }
+    } catch (const Error &) { // a device's own name may have commas
+        const auto whole = first_match(backends, has_in_name(request));
+        if (!whole || request.find(',') == std::string::npos) throw;
+        return {*whole};
+    }
+    return named;
 }
 
 } // namespace
@@ -110,11 +150,18 @@ DeviceEntry choose_device(const std::string &request, std::span<const Backend> b
     for (const Backend &backend : backends)
         if (request == backend.name || request.starts_with(text(backend.name, ":")))
             return choose_from(backend, request, backends);
-    const Match named = [&](const DeviceEntry &device) {
-        return lower_case(device.info.name).find(request) != std::string::npos;
-    };
-    if (const auto device = first_match(backends, named)) return *device;
+    if (const auto device = first_match(backends, has_in_name(request))) return *device;
     refuse(request, "it is neither a backend nor part of a device's name", backends);
+}
+
+std::vector<DeviceEntry> choose_team(const std::string &request, std::span<const Backend> backends)
+{
+    std::vector<DeviceEntry> team;
+    for (const DeviceEntry &device : named_in(request, backends))
+        if (std::ranges::none_of(team, [&](const DeviceEntry &member) { return is_same(member, device); }))
+            team.push_back(device);
+    std::ranges::stable_partition(team, [](const DeviceEntry &device) { return device.info.kind == DeviceKind::gpu; });
+    return team;
 }
 
 std::vector<DeviceEntry> choose_devices(std::span<const char *const> names)

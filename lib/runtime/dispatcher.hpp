@@ -33,6 +33,9 @@ std::string requested_device(const char *name);
 /// Starts only the drivers that it must. `request` is from requested_device.
 DeviceEntry choose_device(const std::string &request, std::span<const Backend> backends = built_backends());
 
+/// What "all", or a list with commas, names: each card once, and GPUs first. For any other request, its one device.
+std::vector<DeviceEntry> choose_team(const std::string &request, std::span<const Backend> backends = built_backends());
+
 /// The devices with these names or, given none, all but the check device.
 std::vector<DeviceEntry> choose_devices(std::span<const char *const> names);
 

@@ -13,7 +13,26 @@ void add_once(std::vector<std::string> &names, const char *name)
     if (std::ranges::find(names, name) == names.end()) names.emplace_back(name);
 }
 
+void add_stage(std::vector<Stage> &stages, const Stage &more)
+{
+    const auto stage = std::ranges::find(stages, more.name, &Stage::name);
+    if (stage == stages.end())
+        stages.push_back(more);
+    else
+        stage->seconds += more.seconds;
+}
+
 } // namespace
+
+void add_report(Report &whole, const Report &part)
+{
+    const char *plus = whole.device.empty() ? "" : "+";
+    whole.device += plus + part.device;
+    whole.device_name += plus + part.device_name;
+    for (const std::string &method : part.methods) add_once(whole.methods, method.c_str());
+    for (const std::string &precision : part.precisions) add_once(whole.precisions, precision.c_str());
+    for (const Stage &stage : part.stages) add_stage(whole.stages, stage);
+}
 
 double transfer_seconds(const Report &report)
 {
@@ -47,12 +66,10 @@ void Stopwatch::mark(const char *name, bool is_transfer)
 /// Turns every mark but the last into a time.
 void Stopwatch::settle()
 {
-    for (std::size_t at = 0; at + 1 < marks_.size(); at++) {
-        auto stage = std::ranges::find(report_.stages, marks_[at].name, &Stage::name);
-        if (stage == report_.stages.end())
-            stage = report_.stages.insert(stage, {marks_[at].name, 0, marks_[at].is_transfer});
-        stage->seconds += device_.queue().seconds_between(*marks_[at].event, *marks_[at + 1].event);
-    }
+    for (std::size_t at = 0; at + 1 < marks_.size(); at++)
+        add_stage(report_.stages,
+                  {marks_[at].name, device_.queue().seconds_between(*marks_[at].event, *marks_[at + 1].event),
+                   marks_[at].is_transfer});
     marks_.erase(marks_.begin(), marks_.end() - 1);
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/host_memory.hpp"
+#include "runtime/team.hpp"
 #include "runtime/text.hpp"
 #include "spectrum/parts.hpp"
 #include "spectrum/prepared.hpp"
@@ -64,6 +65,8 @@ SpectrumPlan::SpectrumPlan(std::shared_ptr<Device> device, Absorber absorber, co
     check(options_);
     Warnings left_for_run;
     if (options_.step > 0) make_grid(options_, options_.step, most_points(device_->info(), 1), left_for_run);
+    for (const std::shared_ptr<Device> &partner : device_->partners())
+        partners_.push_back(std::make_unique<SpectrumPlan>(partner, absorber_, options_));
 }
 
 SpectrumPlan::~SpectrumPlan()
@@ -249,6 +252,8 @@ Preparation SpectrumPlan::prepare(const ConditionBox &range, const Progress &pro
     if (boxes.size() > most_boxes)
         throw Error(TRIFID_ERROR_ARGUMENT, text("this range of conditions would be prepared in ", boxes.size(),
                                                 " parts, and the most is ", most_boxes, "; narrow it"));
+    for (const std::unique_ptr<SpectrumPlan> &partner : partners_)
+        partner->prepare(range, progress.part(0, 0), warnings);
     const auto lock = device_->lock();
     prepared_.clear();
     workspace_->streamer.yield(0);
@@ -296,6 +301,18 @@ std::vector<ConditionBox> SpectrumPlan::boxes_that_pay(std::span<const Condition
     return paying;
 }
 
+std::vector<std::size_t> SpectrumPlan::groups(std::span<const Conditions> conditions) const
+{
+    for (const Conditions &gas : conditions) check(gas);
+    const std::vector<ConditionBox> boxes = boxes_that_pay(conditions);
+    std::vector<std::size_t> numbers;
+    for (const Conditions &gas : conditions) {
+        const auto box = std::ranges::find_if(boxes, [&](const ConditionBox &each) { return each.holds(gas); });
+        numbers.push_back(box == boxes.end() ? 0 : box - boxes.begin() + 1);
+    }
+    return numbers;
+}
+
 Spectrum SpectrumPlan::allocate(const Grid &grid, std::span<const Conditions> conditions)
 {
     const auto points = static_cast<std::size_t>(grid.count);
@@ -325,22 +342,14 @@ Spectrum SpectrumPlan::allocate(const Grid &grid, std::span<const Conditions> co
     return spectrum;
 }
 
-Spectrum SpectrumPlan::run(std::span<const Conditions> conditions, const Progress &progress, Warnings &warnings)
+void SpectrumPlan::fill(std::span<const Conditions> conditions, const Grid &grid, Spectrum &spectrum, std::size_t first,
+                        Stopwatch &watch, const Progress &progress, Warnings &warnings)
 {
-    // Before any work, so that a bad last condition does not waste the others.
-    for (const Conditions &each : conditions)
-        if (const Gas gas = gas_at(each); absorber_.lines.packed)
-            inner_tolerance(options_.tolerance, absorber_.lines.catalogue(), gas);
-    const auto lock = device_->lock();
-    Stopwatch watch(*device_);
-    const Grid grid = choose_grid(conditions, watch, warnings);
-    watch.stage("allocate");
-    Spectrum spectrum = allocate(grid, conditions);
     std::vector<bool> is_done(conditions.size());
     std::size_t done = 0;
     const auto finish = [&](std::size_t k, Prepared *prepared) {
         compute({options_, gas_at(conditions[k]), grid, watch, progress.share(done++, conditions.size()), warnings},
-                prepared, spectrum.values(k));
+                prepared, spectrum.values(first + k));
         is_done[k] = true;
     };
     for (const ConditionBox &box : boxes_that_pay(conditions)) {
@@ -353,8 +362,57 @@ Spectrum SpectrumPlan::run(std::span<const Conditions> conditions, const Progres
     }
     for (std::size_t k = 0; k < conditions.size(); k++)
         if (!is_done[k]) finish(k, prepared_for(conditions[k]));
-    progress.report(1);
-    spectrum.report = watch.finish();
+}
+
+/// A few conditions are each cut into stretches of the grid. A stretch's peak is no higher than the whole's, so it
+/// keeps the contract.
+Report SpectrumPlan::share(std::span<const Conditions> conditions, const Grid &grid, Spectrum &spectrum,
+                           const Progress &progress, Warnings &warnings)
+{
+    constexpr std::int64_t units_wanted = 64, least_points = 4096;
+    const std::int64_t cuts =
+        prepared_.empty()
+            ? std::max<std::int64_t>(std::min(units_wanted / std::ssize(conditions), grid.count / least_points), 1)
+            : 1;
+    const auto work = [&](const Team::Share &share) {
+        SpectrumPlan &plan = member(share.member);
+        if (cuts == 1)
+            return plan.fill(conditions.subspan(share.first, share.count), grid, spectrum, share.first, share.watch,
+                             share.progress, share.warnings);
+        for (std::int64_t unit = share.first, end = 0; unit < share.first + share.count; unit = end) {
+            const std::int64_t k = unit / cuts;
+            end = std::min(share.first + share.count, (k + 1) * cuts);
+            const std::int64_t first = grid.count * (unit - k * cuts) / cuts,
+                               count = grid.count * (end - k * cuts) / cuts - first;
+            plan.compute(
+                {options_, gas_at(conditions[k]), grid.part(first, count), share.watch, share.progress, share.warnings},
+                nullptr, spectrum.values(k).subspan(first, count));
+        }
+    };
+    return Team(device_).run(std::ssize(conditions) * cuts, work, progress, warnings);
+}
+
+Spectrum SpectrumPlan::run(std::span<const Conditions> conditions, const Progress &progress, Warnings &warnings)
+{
+    // Before any work, so that a bad last condition does not waste the others.
+    for (const Conditions &each : conditions)
+        if (const Gas gas = gas_at(each); absorber_.lines.packed)
+            inner_tolerance(options_.tolerance, absorber_.lines.catalogue(), gas);
+    auto lock = device_->lock();
+    Stopwatch watch(*device_);
+    const Grid grid = choose_grid(conditions, watch, warnings);
+    watch.stage("allocate");
+    Spectrum spectrum = allocate(grid, conditions);
+    if (partners_.empty()) {
+        fill(conditions, grid, spectrum, 0, watch, progress, warnings);
+        progress.report(1);
+        spectrum.report = watch.finish();
+        return spectrum;
+    }
+    const double before = watch.finish().seconds;
+    lock.unlock();
+    spectrum.report = share(conditions, grid, spectrum, progress, warnings);
+    spectrum.report.seconds += before;
     return spectrum;
 }
 

@@ -36,6 +36,9 @@ public:
     /// Replaces any earlier preparation.
     Preparation prepare(const ConditionBox &range, const Progress &progress, Warnings &warnings);
 
+    /// For each condition, 0 or the number of a group for which preparing would pay.
+    [[nodiscard]] std::vector<std::size_t> groups(std::span<const Conditions> conditions) const;
+
     /// These two are for a caller that holds the device's lock, and brings its own options, grid and gas.
     void compute(const Request &request, const Deliver &deliver);
     double narrowest_hwhm(const Gas &gas, const SpectrumOptions &options, Stopwatch &watch);
@@ -54,6 +57,12 @@ private:
     std::unique_ptr<Prepared> prepare_box(const ConditionBox &box, const Grid &grid, Stopwatch &watch,
                                           const Progress &progress, Warnings &warnings);
     void compute(const Request &request, Prepared *prepared, std::span<double> out);
+    /// The caller holds the device's lock. The spectrum's conditions from `first` on are these.
+    void fill(std::span<const Conditions> conditions, const Grid &grid, Spectrum &spectrum, std::size_t first,
+              Stopwatch &watch, const Progress &progress, Warnings &warnings);
+    SpectrumPlan &member(std::size_t index) { return index == 0 ? *this : *partners_[index - 1]; }
+    Report share(std::span<const Conditions> conditions, const Grid &grid, Spectrum &spectrum, const Progress &progress,
+                 Warnings &warnings);
     Spectrum allocate(const Grid &grid, std::span<const Conditions> conditions);
 
     std::shared_ptr<Device> device_;
@@ -63,6 +72,7 @@ private:
     std::unique_ptr<ExactLines> whole_;
     LoadedLines packed_; ///< the absorber's lines, or a packed copy that preparing has made
     std::vector<std::unique_ptr<Prepared>> prepared_;
+    std::vector<std::unique_ptr<SpectrumPlan>> partners_; ///< on the device's partners
     Grid axis_grid_{};
     std::shared_ptr<const std::vector<double>> axis_;
 };

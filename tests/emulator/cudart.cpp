@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <cstdlib>
 #include <cstring>
 #include <map>
 #include <mutex>
@@ -28,13 +29,20 @@ struct Allocation {
     std::size_t usable, bytes;
 };
 
+/// So that a test of the program can make its device fail.
+long first_failure()
+{
+    const char *calls = std::getenv("TRIFID_EMULATOR_FAILS_AFTER");
+    return calls != nullptr ? std::strtol(calls, nullptr, 10) : -1;
+}
+
 struct State {
     std::recursive_mutex mutex;
     std::map<const char *, Allocation> allocations;
     std::set<const void *> events, streams;
     std::map<const void *, Caller> callers;
     Counters counters{};
-    long calls_before_failure = -1;
+    long calls_before_failure = first_failure();
 };
 
 State &state()

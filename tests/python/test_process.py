@@ -103,7 +103,9 @@ def test_the_c_api_is_bound(top):
     """But for what Python has its own way to do."""
     headers = "".join(path.read_text() for path in (top / "lib/include/trifid").glob("*.h"))
     declared = set(re.findall(r"^TRIFID_API .*?\btrifid_(\w+)\(", headers, re.MULTILINE))
-    unbound = {name for name in declared - set(dir(trifid._core)) if not name.endswith(("_init", "_destroy", "_argument"))}
+    unbound = {
+        name for name in declared - set(dir(trifid._core)) if not name.endswith(("_init", "_destroy", "_argument"))
+    }
     assert unbound == {
         "array_address", "convolve_options_like_astropy", "lines_get", "report_stage", "spectrum_check_output",
     }  # fmt: skip

@@ -44,10 +44,15 @@ typedef struct trifid_device trifid_device;
 
 /* `name` is, in any letter case, "auto", "cpu", "gpu", "cuda[:N]", "opencl[:N]", "check", "check:nan" or part of a
  * device's name. NULL or "" means the TRIFID_DEVICE environment variable, or else "auto". An absent device is an error,
- * never a fallback. */
+ * never a fallback.
+ *
+ * "all", or names joined by commas, opens a team, which has no card twice. Its members share the work of
+ * <trifid/spectrum.h> and of trifid_convolve_fits by their measured speed. The first does all other work. */
 TRIFID_API trifid_status trifid_device_open(const char *name, trifid_device **device, trifid_error *error);
 TRIFID_API void trifid_device_destroy(trifid_device *device);
 TRIFID_API const trifid_device_info *trifid_device_describe(const trifid_device *device);
+/* A team's members, with GPUs first, or else the one device. NULL when index is past the end. */
+TRIFID_API const trifid_device_info *trifid_device_member(const trifid_device *device, size_t index);
 
 /* Returns once all the work given to the device is done, with the error of any that failed. */
 TRIFID_API trifid_status trifid_device_wait(trifid_device *device, trifid_error *error);

@@ -88,6 +88,12 @@ TRIFID_API trifid_status trifid_spectrum_plan_prepare(trifid_spectrum_plan *plan
                                                       const trifid_conditions *greatest,
                                                       trifid_preparation *preparation, trifid_error *error);
 
+/* For a caller that runs conditions one at a time. Each of `groups` becomes 0 if its condition is quickest alone, or
+ * else a number that it shares with those that repay being prepared for together. */
+TRIFID_API trifid_status trifid_spectrum_plan_group(const trifid_spectrum_plan *plan,
+                                                    const trifid_conditions *conditions, size_t condition_count,
+                                                    int *groups, trifid_error *error);
+
 TRIFID_API void trifid_spectrum_destroy(trifid_spectrum *spectrum);
 TRIFID_API size_t trifid_spectrum_point_count(const trifid_spectrum *spectrum);
 TRIFID_API size_t trifid_spectrum_condition_count(const trifid_spectrum *spectrum);
@@ -102,6 +108,12 @@ TRIFID_API const double *trifid_spectrum_derivative(const trifid_spectrum *spect
 TRIFID_API const char *trifid_spectrum_axis_unit(const trifid_spectrum *spectrum);
 TRIFID_API const char *trifid_spectrum_unit(const trifid_spectrum *spectrum);
 TRIFID_API const trifid_report *trifid_spectrum_report(const trifid_spectrum *spectrum);
+
+/* Correlated-k coefficients. For each bin between two ascending `edges`, `out` receives `share_count` values: those
+ * that these shares of the bin's points lie below. A point on an edge is in the bin above it. */
+TRIFID_API trifid_status trifid_spectrum_quantiles(const trifid_spectrum *spectrum, size_t condition,
+                                                   const double *edges, size_t edge_count, const double *shares,
+                                                   size_t share_count, double *out, trifid_error *error);
 
 /* `format` is "txt", "csv", "npy", "fits", or "svg" for a plot. */
 TRIFID_API trifid_status trifid_spectrum_write(const trifid_spectrum *spectrum, const char *format,

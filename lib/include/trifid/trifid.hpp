@@ -93,6 +93,7 @@ public:
     {
         create(trifid_device_open_pair, reference.c_str(), other.c_str(), &options);
     }
+    [[nodiscard]] std::vector<trifid_device_info> members() const { return collect(trifid_device_member, get()); }
     [[nodiscard]] std::vector<trifid_step> steps() const { return collect(trifid_device_step, get()); }
     void wait() const { call(trifid_device_wait, get()); }
     /// Null unless it was opened by name.
@@ -207,6 +208,12 @@ public:
         done.warnings = call(trifid_spectrum_plan_prepare, get(), &least, &greatest, &done);
         return done;
     }
+    [[nodiscard]] std::vector<int> group(const std::vector<Conditions> &conditions) const
+    {
+        std::vector<int> groups(conditions.size());
+        call(trifid_spectrum_plan_group, get(), conditions.data(), conditions.size(), groups.data());
+        return groups;
+    }
 };
 
 class Spectrum : public Handle<trifid_spectrum, trifid_spectrum_destroy> {
@@ -236,6 +243,15 @@ public:
     [[nodiscard]] const double *derivative(size_t variable, size_t condition = 0) const
     {
         return trifid_spectrum_derivative(get(), condition, variable);
+    }
+    [[nodiscard]] std::vector<double> quantiles(const std::vector<double> &edges, const std::vector<double> &shares,
+                                                size_t condition = 0) const
+    {
+        std::vector<double> found(edges.size() * shares.size() + 1);
+        call(trifid_spectrum_quantiles, get(), condition, edges.data(), edges.size(), shares.data(), shares.size(),
+             found.data());
+        found.resize((edges.size() - 1) * shares.size());
+        return found;
     }
     [[nodiscard]] const trifid_report &report() const { return *trifid_spectrum_report(get()); }
     void save(const std::string &path, const char *format = nullptr) const

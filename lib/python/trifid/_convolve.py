@@ -43,7 +43,9 @@ def c_options(given: Options, ndim: int) -> dict[str, Any]:
         "blanks": choose("blanks", given.get("blanks", "interpolate"), ("interpolate", "fill", "propagate")),
         "fill_value": given.get("fill_value"),
         "convolve_blanks": not given.get("keep_blanks", not astropy),
-        "infinity_is_data": choose("infinity", given["infinity"], ("blank", "data")) if "infinity" in given else astropy,
+        "infinity_is_data": choose("infinity", given["infinity"], ("blank", "data"))
+        if "infinity" in given
+        else astropy,
         "no_normalize": not given.get("normalize", True),
         "no_flip": not given.get("flip", True),
         "fits_axis": 0 if axis is None else ndim - axis % ndim,

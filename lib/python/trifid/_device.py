@@ -53,7 +53,9 @@ class Step:
 
 
 def _info(found: dict[str, Any]) -> DeviceInfo:
-    return DeviceInfo(**found | {"kind": ("cpu", "gpu", "other")[found["kind"]], "has_float64": found["has_float64"] > 0})
+    return DeviceInfo(
+        **found | {"kind": ("cpu", "gpu", "other")[found["kind"]], "has_float64": found["has_float64"] > 0}
+    )
 
 
 def devices() -> list[DeviceInfo]:
@@ -71,26 +73,30 @@ class Device:
     """An open device: "auto", "cpu", "gpu", "cuda[:N]", "opencl[:N]", "check" or part of a name.
 
     With no name it is TRIFID_DEVICE, or else "auto". An absent one is a NoDeviceError. Names of one device share one
-    opening, so their arrays can be combined.
+    opening, so their arrays can be combined. "all", or a list with commas, opens a team that shares spectra.
     """
 
     _handle: _core.Handle
     info: DeviceInfo
+    members: list[DeviceInfo]
 
     def __init__(self, name: str | None = None) -> None:
         if name not in _openings:
             self._take(_core.device_open(name))
-            if self.info.id == "cpu":  # threads then need not take turns
+            if str(self) == "cpu":  # threads then need not take turns
                 return
-            _openings.setdefault(self.info.id, self)
-            name = self.info.id
-        self._handle, self.info = _openings[name]._handle, _openings[name].info
+            name = str(self)
+            _openings.setdefault(name, self)
+        vars(self).update(vars(_openings[name]))
 
     def _take(self, handle: _core.Handle) -> None:
         self._handle, self.info = handle, _info(_core.device_describe(handle))
+        self.members = [_info(found) for found in each(_core.device_member, handle)]
 
     @classmethod
-    def pair(cls, reference: str, other: str, *, tolerance: float | None = None, folder: Path | None = None) -> "Device":
+    def pair(
+        cls, reference: str, other: str, *, tolerance: float | None = None, folder: Path | None = None
+    ) -> "Device":
         """Open two devices as one that runs every step on both. `folder` receives their outputs as .npy files."""
         device = cls.__new__(cls)
         device._take(_core.device_open_pair(reference, other, {"tolerance": tolerance, "folder": folder}))
@@ -106,20 +112,20 @@ class Device:
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Device):
-            return other == self.info.id
-        return self._handle is other._handle or self.info.id == other.info.id == "cpu"
+            return other == str(self)
+        return self._handle is other._handle or str(self) == str(other) == "cpu"
 
     def __hash__(self) -> int:
-        return hash(self.info.id)
+        return hash(str(self))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Device, (self.info.id,)
+        return Device, (str(self),)
 
     def __str__(self) -> str:
-        return self.info.id
+        return ",".join(member.id for member in self.members)
 
     def __repr__(self) -> str:
-        return f"<trifid.Device {self.info.id}: {self.info.name}>"
+        return f"<trifid.Device {self}: {self.info.name}>"
 
 
 DeviceLike = Device | DeviceInfo | str | None

@@ -111,7 +111,9 @@ def fit(
     if len(scene.table) != 1:
         raise ArgumentError("a fit starts from one set of conditions; give single values")
     quantity, axis = plan._options["quantity"], AXES[plan._options["axis"]].removesuffix("-air")
-    points, values, *deviations = _columns(points, data, errors, ("cm-1", "cm2", "", "", "", f"W/(cm2 sr {axis})")[quantity])
+    points, values, *deviations = _columns(
+        points, data, errors, ("cm-1", "cm2", "", "", "", f"W/(cm2 sr {axis})")[quantity]
+    )
     plan._options |= {"points": points, "point_count": points.size}
 
     words = [word.strip() for one in listed(free) for word in one.split(",")]
@@ -125,9 +127,18 @@ def fit(
         for side, end in zip(limits, ends, strict=True):
             for at in places if end is not None else ():
                 side[at] = in_unit(end, UNITS[next(iter(named))["kind"]], "a bound")
-    options: dict[str, Any] = {"data": values, "errors": deviations[0] if deviations else None, "most_iterations": iterations}
+    options: dict[str, Any] = {
+        "data": values,
+        "errors": deviations[0] if deviations else None,
+        "most_iterations": iterations,
+    }
     options |= {"variables": list(variables.values()), "variable_count": len(variables)}
-    options |= {"least": limits[0], "greatest": limits[1], "fits_shift": "shift" in words, "gain_terms": "scale" in words}
+    options |= {
+        "least": limits[0],
+        "greatest": limits[1],
+        "fits_shift": "shift" in words,
+        "gain_terms": "scale" in words,
+    }
     if baseline is not None:
         options["gain_terms" if QUANTITIES[quantity] == "transmittance" else "baseline_terms"] = baseline + 1
     result = _result(_core.model_fit(plan._model(scene), scene.c_layers(), scene.layer_count, options), list(variables))

@@ -54,6 +54,14 @@ class Spectrum:
     def __reduce__(self) -> tuple[object, ...]:
         raise TypeError("a Spectrum cannot be pickled; pass on its .axis and .values")
 
+    def quantiles(self, edges: Value, shares: Value) -> Floats:
+        """Correlated-k coefficients: for each bin between the edges, the values that these shares of it lie below."""
+        ends, parts = (np.ascontiguousarray(one, np.float64).ravel() for one in (edges, shares))
+        found = np.empty((*self.values.shape[:-1], max(ends.size - 1, 0), parts.size))
+        for k, at in enumerate(np.ndindex(found.shape[:-2])):
+            _core.spectrum_quantiles(self._handle, k, ends, ends.size, parts, parts.size, found[at])
+        return found
+
     def to_bytes(self, format: str) -> bytes:
         """What `save` would write."""
         return bytes(_core.spectrum_write(self._handle, format))
@@ -177,11 +185,23 @@ class SpectrumPlan:
         made = _core.model_run(self._model(scene), *self._run_arguments(scene, variables))
         return Spectrum(made, scene.shape, list(variables))
 
-    def prepare(self, temperature: Value, pressure: Value, mole_fraction: Value) -> Preparation:
-        """Merge the crowded weak lines once, for runs within these ranges. Each is (least, greatest), or one value."""
+    def _plain_scene(self, temperature: Value, pressure: Value, mole_fraction: Value) -> Scene:
         scene = Scene({"temperature": temperature, "pressure": pressure, "mole_fraction": mole_fraction})
         if not self._is_plain(scene):
             raise ArgumentError("only a plan for one gas's absorption coefficient, on a range in cm-1, can be prepared")
+        return scene
+
+    def group(self, temperature: Value, pressure: Value, mole_fraction: Value) -> Any:
+        """For each of these conditions, 0 or the number of a group of them for which preparing would pay."""
+        scene = self._plain_scene(temperature, pressure, mole_fraction)
+        conditions = scene.c_conditions()
+        groups = np.zeros(len(conditions), np.intc)
+        _core.spectrum_plan_group(self._plan(scene), conditions, len(conditions), groups)
+        return groups.reshape(scene.shape)
+
+    def prepare(self, temperature: Value, pressure: Value, mole_fraction: Value) -> Preparation:
+        """Merge the crowded weak lines once, for runs within these ranges. Each is (least, greatest), or one value."""
+        scene = self._plain_scene(temperature, pressure, mole_fraction)
         conditions = scene.c_conditions()
         least, greatest = ({name: end(one[name] for one in conditions) for name in conditions[0]} for end in (min, max))
         return Preparation(**_core.spectrum_plan_prepare(self._plan(scene), least, greatest))

@@ -98,9 +98,13 @@ def convolve(
     total, blanks = taps.sum(), nan_treatment
     if total < _LEAST_SUM or total <= normalization_zero_tol:
         if interpolates():
-            raise ValueError("nan_treatment='interpolate' requires the kernel to be normalized, and its sum is too small")
+            raise ValueError(
+                "nan_treatment='interpolate' requires the kernel to be normalized, and its sum is too small"
+            )
         if normalize_kernel:
-            raise ValueError("The kernel can't be normalized, because its sum is close to zero; set normalize_kernel=False")
+            raise ValueError(
+                "The kernel can't be normalized, because its sum is close to zero; set normalize_kernel=False"
+            )
         blanks = "fill"
     result = _run(
         pixels,
@@ -133,7 +137,9 @@ def _fft_scales(taps: NDArray[Any], normalize: Any, interpolates: bool, zero: fl
     total = taps.sum()
     if normalize is True:
         if total < _LEAST_SUM:
-            raise ValueError("The kernel can't be normalized, because its sum is close to zero; set normalize_kernel=False")
+            raise ValueError(
+                "The kernel can't be normalized, because its sum is close to zero; set normalize_kernel=False"
+            )
         return 1 / total, 1 / total
     if interpolates and abs(total) < zero:
         raise ValueError("Cannot interpolate NaNs with an unnormalizable kernel")
@@ -195,7 +201,9 @@ def convolve_fft(
     real = np.float32 if np.dtype(complex_dtype) == np.complex64 else np.float64
     shared = {"boundary": boundary or "fill", "dtype": real}
     fill_value = fill_value if np.isfinite(fill_value) else np.nan
-    result = _run(pixels, taps, scale, fill_value=fill_value, blanks=nan_treatment, mask=blank, keep_blanks=False, **shared)
+    result = _run(
+        pixels, taps, scale, fill_value=fill_value, blanks=nan_treatment, mask=blank, keep_blanks=False, **shared
+    )
     if preserve_nan or min_wt > 0:
         missing = ~np.isfinite(pixels) | (False if blank is None else blank)
     if interpolates and min_wt > 0:

@@ -1,0 +1,204 @@
+// trifid batch: convolves many FITS files in the same way, on several devices or ranks.
+#include <filesystem>
+#include <iostream>
+#include <set>
+
+#include "bin/convolve_arguments.hpp"
+#include "bin/farm/farm.hpp"
+#include "bin/farm/locked_file.hpp"
+#include "bin/farm/settings.hpp"
+#include "bin/terminal.hpp"
+#include "bin/units.hpp"
+
+namespace cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Arguments {
+    std::vector<std::string> images;
+    ConvolveArguments convolve;
+    FarmArguments farm;
+    std::string folder, memory_limit;
+};
+
+/// The settings, an empty line, a line for each finished image, and perhaps the word "complete".
+class Journal {
+public:
+    Journal(const std::string &folder, const std::string &settings, bool resumes) : file_(folder + "/.trifid-batch")
+    {
+        const std::string text = file_.read(0, file_.size());
+        const std::size_t gap = text.find("\n\n");
+        const bool has_work = gap != std::string::npos && gap + 2 < text.size();
+        if (has_work && !resumes && !text.ends_with(last_line))
+            throw std::runtime_error(folder + " holds an unfinished batch; add --resume to go on with it, or delete " +
+                                     file_.path());
+        if (has_work && resumes) {
+            require_same(text.substr(0, gap + 1), settings, file_.path());
+            size_ = text.ends_with(last_line) ? text.size() - last_line.size() : text.rfind('\n') + 1;
+            for (const std::string &line : split(text.substr(gap + 2, size_ - gap - 2), '\n'))
+                entries_.insert(line + '\n');
+        }
+        file_.resize(size_);
+        if (size_ == 0) add(settings + '\n');
+    }
+
+    [[nodiscard]] bool has(const std::string &entry) const { return entries_.contains(entry); }
+
+    void add(std::string_view entry)
+    {
+        file_.write(size_, entry);
+        size_ += entry.size();
+    }
+
+    static constexpr std::string_view last_line = "complete\n";
+
+private:
+    LockedFile file_;
+    std::uint64_t size_ = 0;
+    std::set<std::string> entries_;
+};
+
+std::string stamp_of(const std::string &path)
+{
+    std::error_code absent;
+    return std::to_string(fs::file_size(path, absent)) + " " +
+           std::to_string(fs::last_write_time(path, absent).time_since_epoch().count());
+}
+
+class BatchTask : public Task {
+public:
+    explicit BatchTask(const Arguments &arguments) : arguments_(arguments) {}
+
+    void load(bool) override
+    {
+        arguments_.convolve.limit_threads();
+        options_ = arguments_.convolve.options();
+        memory_limit_ = memory_limit(arguments_.memory_limit);
+        for (const std::string &image : arguments_.images) {
+            if (image == "-") throw Misuse("a batch's images must be files; use 'trifid convolve' for a pipe");
+            outputs_.push_back(fs::path(arguments_.folder) /
+                               arguments_.convolve.for_image(image).output_name("_convolved.fits"));
+        }
+    }
+
+    [[nodiscard]] Worker worker(const std::string &, const Station &station) const override
+    {
+        return [this, &station](std::int64_t part) -> std::string {
+            try {
+                convolve(part, station);
+                return "";
+            } catch (const trifid::Error &error) {
+                if (error.code() >= TRIFID_ERROR_NO_DEVICE) throw;
+                return error.what();
+            } catch (const Misuse &error) {
+                return error.what();
+            }
+        };
+    }
+
+    Opening open(const trifid::Device &) override
+    {
+        std::vector<std::string> shared = arguments_.convolve.inputs();
+        shared.erase(shared.begin());
+        check_names(shared);
+        const std::string settings =
+            setting("options", arguments_.convolve.choices()) + setting("kernel and mask", contents_of(shared));
+        const std::vector<float> pixels(4);
+        static_cast<void>(arguments_.convolve.kernel(trifid::View(pixels.data(), {2, 2}))); // a bad one fails once
+        fs::create_directories(arguments_.folder);
+        journal_ = std::make_unique<Journal>(arguments_.folder, settings, arguments_.farm.resume);
+        Opening opening = {"", {}, outputs_.size()};
+        for (std::int64_t part = 0; part < std::ssize(outputs_); part++) {
+            std::error_code absent;
+            const std::uintmax_t bytes = fs::file_size(arguments_.images[part], absent);
+            stamps_.push_back(stamp_of(arguments_.images[part]));
+            if (!journal_->has(entry_of(part)) || !fs::exists(outputs_[part]))
+                opening.parts.push_back({part, 0, absent ? 1 : 1 + static_cast<double>(bytes)});
+        }
+        return opening;
+    }
+
+    void keep(std::int64_t part, const std::string &failure) override
+    {
+        if (failure.empty()) return journal_->add(entry_of(part));
+        std::cerr << "trifid: " + arguments_.images[part] + " was not convolved: " + failure + '\n';
+        failures_++;
+    }
+
+    int finish() override
+    {
+        if (failures_ == 0) journal_->add(Journal::last_line);
+        if (failures_ > 0)
+            std::cerr << "trifid: " << failures_ << " of " << outputs_.size()
+                      << " images failed; mend them, and add --resume\n";
+        return failures_ > 0 ? 1 : 0;
+    }
+
+private:
+    /// No output may replace an input, or another output.
+    void check_names(const std::vector<std::string> &shared) const
+    {
+        std::map<fs::path, std::string> taken;
+        for (const auto *inputs : {&shared, &arguments_.images})
+            for (const std::string &input : *inputs) taken.emplace(fs::weakly_canonical(input), "is an input");
+        for (std::size_t k = 0; k < outputs_.size(); k++)
+            if (const auto [other, is_new] =
+                    taken.emplace(fs::weakly_canonical(outputs_[k]), "is that of " + arguments_.images[k]);
+                !is_new)
+                throw Misuse("the output of " + arguments_.images[k] + ", " + outputs_[k] + ", " + other->second +
+                             "; rename one, or choose another folder");
+    }
+
+    /// It no longer matches once the image has changed.
+    [[nodiscard]] std::string entry_of(std::int64_t part) const
+    {
+        return setting(stamps_[part], fs::path(outputs_[part]).filename());
+    }
+
+    void convolve(std::int64_t part, const Station &station) const
+    {
+        const ConvolveArguments own = arguments_.convolve.for_image(arguments_.images[part]);
+        const std::string history = "Kernel: " + own.kernel_name();
+        trifid::ConvolveOutput output(outputs_[part].c_str());
+        output.history = history.c_str();
+        output.memory_limit_bytes = memory_limit_;
+        trifid::ConvolveOptions options = options_;
+        options.progress = station.progress;
+        options.progress_user = station.progress_user;
+        const trifid::Fits image = own.open_image();
+        const trifid::Outcome outcome = trifid::convolve(image, own.kernel(image.view()).view(), output, options,
+                                                         station.device, own.open_mask().get());
+        for (const std::string &warning : outcome.warnings()) station.warn({arguments_.images[part] + ": " + warning});
+    }
+
+    const Arguments &arguments_;
+    trifid::ConvolveOptions options_;
+    std::uint64_t memory_limit_ = 0;
+    std::vector<std::string> outputs_, stamps_;
+    std::unique_ptr<Journal> journal_;
+    std::size_t failures_ = 0;
+};
+
+} // namespace
+
+void add_batch(Command &parent)
+{
+    const auto arguments = std::make_shared<Arguments>();
+    Command command = parent.subcommand("batch", "Convolve many FITS files in the same way",
+                                        "  trifid batch night/*.fits --kernel gaussian:4 -o smooth --device all\n"
+                                        "  mpirun trifid batch night/*.fits --kernel psf.fits -o smooth --resume");
+    command.words({"IMAGES", "FILE...", "FITS images or cubes", true}, arguments->images, 0);
+    arguments->convolve.declare_options(command);
+    command.option({"-o,--output", "FOLDER", "It receives each image's name, ending in _convolved.fits", true},
+                   arguments->folder);
+    command.option({"--memory-limit", "SIZE", "For the pieces of each image in memory at once [512MiB]"},
+                   arguments->memory_limit);
+    arguments->farm.declare(command);
+    command.on_run([arguments] {
+        BatchTask task(*arguments);
+        return run_farm(arguments->farm, task);
+    });
+}
+
+} // namespace cli

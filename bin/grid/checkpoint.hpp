@@ -1,0 +1,43 @@
+// An unfinished grid: the table's own file with no signature, followed by a checksum for each finished part.
+#pragma once
+
+#include "bin/farm/locked_file.hpp"
+#include "bin/farm/post.hpp"
+#include "bin/grid/table_file.hpp"
+
+namespace cli {
+
+class Checkpoint {
+public:
+    static std::string path_for(const std::string &output) { return output + ".partial"; }
+
+    /// A new one.
+    Checkpoint(const std::string &output, const Layout &layout, const TableNotes &notes);
+    /// The one that is there, which must have these settings.
+    Checkpoint(const std::string &output, const std::string &settings);
+
+    [[nodiscard]] double step() const { return footer_.step; }
+    /// It reads the part, so that one which never reached the disk is done again.
+    [[nodiscard]] bool has(const Layout &layout, std::int64_t part) const;
+    void keep(const Layout &layout, std::int64_t part, const std::string &values);
+    /// Makes it the output.
+    void finish();
+
+private:
+    /// The file ends in the parts' checksums, the settings, and this.
+    struct Footer {
+        std::uint64_t table_offset, frame_bytes, part_count, settings_bytes;
+        double step;
+        std::uint64_t check; ///< of the above and the settings
+        char mark[8];
+    };
+
+    [[nodiscard]] std::uint64_t check_for(const std::string &settings) const;
+
+    std::string output_;
+    LockedFile file_;
+    Footer footer_{};
+    Clock::time_point synced_ = Clock::now();
+};
+
+} // namespace cli

@@ -1,0 +1,20 @@
+// An opacity grid as an HDF5 file, in the layout of ExoMolOP's tables.
+#pragma once
+
+#include "bin/grid/layout.hpp"
+
+namespace cli {
+
+constexpr int grid_format_version = 1;
+
+struct TableNotes {
+    std::string molecule, settings, files;
+};
+
+/// Writes all but the table's values, and returns where in the file they belong: doubles, in one stretch.
+std::uint64_t write_frame(const std::string &path, const Layout &layout, const TableNotes &notes);
+
+/// Empty unless it is a grid that Trifid has finished.
+std::string settings_in(const std::string &path);
+
+} // namespace cli

@@ -1,0 +1,36 @@
+// Shares work among a device and its partners, by their measured speed.
+#pragma once
+
+#include "runtime/timing.hpp"
+
+namespace trifid {
+
+class Team {
+public:
+    /// Consecutive units of the work, for one member. Its thread holds that device's lock.
+    struct Share {
+        std::size_t member;
+        std::int64_t first, count;
+        Stopwatch &watch;
+        Progress progress; ///< it only cancels
+        Warnings &warnings;
+    };
+    using Work = std::function<void(const Share &)>;
+
+    explicit Team(const std::shared_ptr<Device> &lead);
+
+    [[nodiscard]] const std::vector<std::shared_ptr<Device>> &members() const { return members_; }
+    /// Joined by "+".
+    [[nodiscard]] std::string ids() const;
+
+    /// When a device fails, the others do its share again, and it is a warning. The caller holds no device's lock.
+    Report run(std::int64_t units, const Work &work, const Progress &progress, Warnings &warnings) const;
+
+private:
+    std::vector<std::shared_ptr<Device>> members_;
+};
+
+/// For work that cannot be shared.
+void warn_of_partners(const Device &device, const char *work, Warnings &warnings);
+
+} // namespace trifid
