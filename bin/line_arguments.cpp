@@ -125,7 +125,7 @@ std::vector<trifid::Lines> LineArguments::load_for(const std::vector<std::string
     trifid::LoadOptions loading = options(isotopologues);
     const std::vector<const char *> partners = c_strings(gases);
     loading.partners = partners.data();
-    loading.partner_count = partners.size() > 1 ? partners.size() : 0;
+    loading.partner_count = partners.size();
     loading.with_levels = with_levels ? 1 : 0;
     const auto is_packed = [](const std::string &path) { return path.ends_with(".tfl"); };
     const bool parts =

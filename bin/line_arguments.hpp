@@ -23,7 +23,7 @@ public:
     /// The choices that change a spectrum, and that a count of the lines would not show.
     [[nodiscard]] std::string selection() const;
     [[nodiscard]] trifid::Lines load() const;
-    /// For a model of these gases. Packed files stay apart, if they `may_part`, so that each is read in place.
+    /// With these gases' widths. Packed files stay apart, if they `may_part`, so that each is read in place.
     [[nodiscard]] std::vector<trifid::Lines> load_for(const std::vector<std::string> &gases, bool with_levels,
                                                       bool may_part) const;
     [[nodiscard]] trifid::Lines pack(const std::string &path, bool with_quanta) const;

@@ -121,7 +121,8 @@ Job SpectrumArguments::finish(Job job, const trifid::Device &device) const
             "--path-length does not change this quantity; add --quantity transmittance or another, or leave it out");
     job.instrument.options.memory_limit_bytes = lines_.memory_limit_bytes();
     rehearse(job, device);
-    job.lists = lines_.load_for(job.scene.gases, !job.scene.is_in_equilibrium(), !job.is_plain);
+    job.lists = lines_.load_for(job.scene.gases.size() > 1 ? job.scene.gases : std::vector<std::string>(),
+                                !job.scene.is_in_equilibrium(), !job.is_plain);
     for (const std::string &word : gradients_)
         std::ranges::copy(variables_named(word, "--gradient", job.scene, job.lists), std::back_inserter(job.variables));
     return job;

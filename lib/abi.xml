@@ -48,6 +48,7 @@
     <elf-symbol name='trifid_device_list_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_device_list_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_device_list_device' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_device_member' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_device_open' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_device_open_pair' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_device_step' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -123,9 +124,11 @@
     <elf-symbol name='trifid_spectrum_options_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_spectrum_plan_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_spectrum_plan_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_spectrum_plan_group' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_spectrum_plan_prepare' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_spectrum_plan_run' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_spectrum_point_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_spectrum_quantiles' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_spectrum_report' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_spectrum_save' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_spectrum_unit' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -1313,6 +1316,8 @@
     <pointer-type-def type-id='d003bd2e' size-in-bits='64' id='79e28d4c'/>
     <qualified-type-def type-id='b8a59c47' const='yes' id='9208cc37'/>
     <pointer-type-def type-id='9208cc37' size-in-bits='64' id='00d951a7'/>
+    <qualified-type-def type-id='34525ecc' const='yes' id='cad7ab9c'/>
+    <pointer-type-def type-id='cad7ab9c' size-in-bits='64' id='07834f82'/>
     <qualified-type-def type-id='fb6fba61' const='yes' id='fb3c0211'/>
     <pointer-type-def type-id='fb3c0211' size-in-bits='64' id='ba7782e1'/>
     <qualified-type-def type-id='8d3907a3' const='yes' id='b032fc93'/>
@@ -1326,6 +1331,7 @@
     <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
     <pointer-type-def type-id='85ceea05' size-in-bits='64' id='90568e29'/>
     <pointer-type-def type-id='ca4f66ef' size-in-bits='64' id='40a3f6a3'/>
+    <pointer-type-def type-id='95e97e5e' size-in-bits='64' id='7292109c'/>
     <pointer-type-def type-id='ed259d02' size-in-bits='64' id='b83ae817'/>
     <pointer-type-def type-id='b83ae817' size-in-bits='64' id='41bb9807'/>
     <pointer-type-def type-id='6a4c2db8' size-in-bits='64' id='f23ad32f'/>
@@ -1663,6 +1669,11 @@
     </function-decl>
     <function-decl name='trifid_device_describe' mangled-name='trifid_device_describe' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_device_describe'>
       <parameter type-id='e4c6b7f7' name='device'/>
+      <return type-id='1261901a'/>
+    </function-decl>
+    <function-decl name='trifid_device_member' mangled-name='trifid_device_member' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_device_member'>
+      <parameter type-id='e4c6b7f7' name='device'/>
+      <parameter type-id='b59d7dce' name='index'/>
       <return type-id='1261901a'/>
     </function-decl>
     <function-decl name='trifid_device_wait' mangled-name='trifid_device_wait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_device_wait'>
@@ -2174,6 +2185,14 @@
       <parameter type-id='ed2ebaa6' name='error'/>
       <return type-id='53b0347b'/>
     </function-decl>
+    <function-decl name='trifid_spectrum_plan_group' mangled-name='trifid_spectrum_plan_group' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_spectrum_plan_group'>
+      <parameter type-id='07834f82' name='plan'/>
+      <parameter type-id='59b12d23' name='conditions'/>
+      <parameter type-id='b59d7dce' name='condition_count'/>
+      <parameter type-id='7292109c' name='groups'/>
+      <parameter type-id='ed2ebaa6' name='error'/>
+      <return type-id='53b0347b'/>
+    </function-decl>
     <function-decl name='trifid_spectrum_destroy' mangled-name='trifid_spectrum_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_spectrum_destroy'>
       <parameter type-id='4c7ce999' name='spectrum'/>
       <return type-id='48b5725f'/>
@@ -2212,6 +2231,17 @@
     <function-decl name='trifid_spectrum_report' mangled-name='trifid_spectrum_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_spectrum_report'>
       <parameter type-id='79e28d4c' name='spectrum'/>
       <return type-id='8136a657'/>
+    </function-decl>
+    <function-decl name='trifid_spectrum_quantiles' mangled-name='trifid_spectrum_quantiles' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_spectrum_quantiles'>
+      <parameter type-id='79e28d4c' name='spectrum'/>
+      <parameter type-id='b59d7dce' name='condition'/>
+      <parameter type-id='a6370261' name='edges'/>
+      <parameter type-id='b59d7dce' name='edge_count'/>
+      <parameter type-id='a6370261' name='shares'/>
+      <parameter type-id='b59d7dce' name='share_count'/>
+      <parameter type-id='7408d286' name='out'/>
+      <parameter type-id='ed2ebaa6' name='error'/>
+      <return type-id='53b0347b'/>
     </function-decl>
     <function-decl name='trifid_spectrum_write' mangled-name='trifid_spectrum_write' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_spectrum_write'>
       <parameter type-id='79e28d4c' name='spectrum'/>

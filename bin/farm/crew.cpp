@@ -132,8 +132,9 @@ void Crew::work(std::int64_t index, Hand &hand, const std::string &id, const std
         }
         const Clock::time_point start = Clock::now();
         std::string result = compute(part);
-        post_.send({Kind::wants, 0, index, part, Seconds(Clock::now() - start).count()});
-        post_.send({Kind::result, 0, index, part, 0, std::move(result)});
+        const double seconds = Seconds(Clock::now() - start).count();
+        post_.send({Kind::wants, 0, index, part, seconds});
+        post_.send({Kind::result, 0, index, part, seconds, std::move(result)});
     }
 }
 

@@ -48,14 +48,28 @@ public:
     void print_shares() const
     {
         std::vector<std::vector<std::string>> rows;
-        for (const auto &[worker, record] : schedule_.records())
-            rows.push_back(
-                {"", names_.at(worker), std::to_string(record.parts) + " parts", milliseconds(record.seconds)});
+        for (const auto &[worker, share] : shares_)
+            rows.push_back({"", share.name, std::to_string(share.parts) + " parts", milliseconds(share.seconds)});
         rows.push_back({"", "total", "", milliseconds(Seconds(Clock::now() - start_).count())});
         print_table(std::cerr, rows);
     }
 
 private:
+    struct Share {
+        std::string name;
+        std::int64_t parts = 0;
+        double seconds = 0;
+    };
+
+    void keep(const Message &result)
+    {
+        if (!schedule_.finish(result.part)) return;
+        task_.keep(result.part, result.bytes);
+        Share &share = shares_[{result.rank, result.worker}];
+        share.parts++;
+        share.seconds += result.seconds;
+    }
+
     void hear(const Message &message)
     {
         const WorkerId worker = {message.rank, message.worker};
@@ -68,8 +82,7 @@ private:
             if (message.part >= 0) schedule_.time(worker, message.part, message.seconds);
             return idle_.push_back(worker);
         case Kind::result:
-            if (schedule_.finish(message.part)) task_.keep(message.part, message.bytes);
-            return;
+            return keep(message);
         case Kind::warning:
             if (!arguments_.quiet && warned_.insert(message.bytes).second) print_warnings({message.bytes});
             return;
@@ -92,7 +105,7 @@ private:
         const std::string where =
             words[0].empty() ? "" : " of rank " + std::to_string(message.rank) + " on " + words[0];
         for (std::int64_t worker = 0; worker < message.part; worker++) {
-            names_[{message.rank, worker}] = words.at(worker + 1) + where;
+            shares_[{message.rank, worker}].name = words.at(worker + 1) + where;
             working_.insert({message.rank, worker});
         }
         awaited_.erase(message.rank);
@@ -100,11 +113,11 @@ private:
 
     void retire(int rank, std::int64_t worker, const std::string &reason)
     {
-        const std::string name = worker < 0 ? "rank " + std::to_string(rank) : names_.at({rank, worker});
+        const std::string name = worker < 0 ? "rank " + std::to_string(rank) : shares_.at({rank, worker}).name;
         const auto is_meant = [&](const WorkerId &id) {
             return id.first == rank && (worker < 0 || id.second == worker);
         };
-        for (const auto &[id, unused] : names_)
+        for (const auto &[id, unused] : shares_)
             if (is_meant(id)) schedule_.retire(id);
         std::erase_if(working_, is_meant);
         std::erase_if(idle_, is_meant);
@@ -112,8 +125,7 @@ private:
         if (!working_.empty() || !awaited_.empty())
             return print_warnings({name + " failed, and the others will do its work: " + reason});
         while (const std::optional<Message> message = post_.receive(0s))
-            if (message->kind == Kind::result && schedule_.finish(message->part))
-                task_.keep(message->part, message->bytes);
+            if (message->kind == Kind::result) keep(*message);
         throw std::runtime_error(name + " failed, and no other device is left: " + reason);
     }
 
@@ -138,7 +150,7 @@ private:
     std::set<int> awaited_; ///< ranks that have yet to bring their workers
     std::set<WorkerId> working_;
     std::vector<WorkerId> idle_;
-    std::map<WorkerId, std::string> names_;
+    std::map<WorkerId, Share> shares_;
     std::set<std::string> warned_;
     Clock::time_point start_ = Clock::now();
     bool is_terminal_ = ProgressBar::callback() != nullptr;

@@ -70,7 +70,6 @@ std::optional<std::int64_t> Schedule::assign(WorkerId worker, Clock::time_point 
 void Schedule::time(WorkerId worker, std::int64_t part, double seconds)
 {
     Record &record = records_[worker];
-    record.parts++;
     record.weight += parts_.at(part).weight;
     record.seconds += seconds;
     if (const auto loan = loans_.find(part); loan != loans_.end()) loan->second = {worker, loan->second.start, true};

@@ -20,15 +20,6 @@ using WorkerId = std::pair<int, std::int64_t>;
 
 class Schedule {
 public:
-    struct Record {
-        std::int64_t parts = 0;
-        double weight = 0, seconds = 0;
-        std::optional<std::int64_t> group;
-        bool is_retired = false;
-
-        [[nodiscard]] double rate() const { return is_retired || seconds == 0 ? 0 : weight / seconds; }
-    };
-
     explicit Schedule(const std::vector<Part> &parts);
 
     /// Nothing if none is left, or if others would finish sooner without it. A part that is overdue is given out again.
@@ -41,9 +32,16 @@ public:
 
     [[nodiscard]] std::size_t parts_left() const { return parts_left_; }
     [[nodiscard]] double fraction_done() const { return 1 - weight_left_ / weight_; }
-    [[nodiscard]] const std::map<WorkerId, Record> &records() const { return records_; }
 
 private:
+    struct Record {
+        double weight = 0, seconds = 0;
+        std::optional<std::int64_t> group;
+        bool is_retired = false;
+
+        [[nodiscard]] double rate() const { return is_retired || seconds == 0 ? 0 : weight / seconds; }
+    };
+
     struct Loan {
         WorkerId worker;
         Clock::time_point start;

@@ -83,9 +83,7 @@ public:
                 throw Misuse(
                     "a grid's lines must be in files, which every rank and a resumed run can read; use 'trifid pack'");
         if (is_first) check_output();
-        std::vector<std::string> gases = request_.gases;
-        if (gases.size() == 1) gases.emplace_back("air"); // the absorber is not known yet, and is the second
-        lists_ = arguments_.lines.load_for(gases, false, false);
+        lists_ = arguments_.lines.load_for(request_.gases, false, false);
         request_.add_absorber(molecule_of(lists_[0]));
     }
 

@@ -26,8 +26,8 @@ struct Handle {
 
     void *pointer;
     const std::type_info &type;
-    void (*destroy)(void *); ///< null if `owner` has it
-    nb::object owner;        ///< of memory that it points into
+    void (*destroy)(void *);       ///< null if `owner` has it
+    nb::object owner = nb::none(); ///< of memory that it points into
     int process;
     const Call *user = nullptr; ///< of a handle that serves one thread at a time
 };

@@ -162,7 +162,7 @@ NB_MODULE(_core, module)
 {
     using namespace binding;
     nb::set_leak_warnings(false);
-    nb::class_<Handle>(module, "Handle").def_rw("owner", &Handle::owner);
+    nb::class_<Handle>(module, "Handle").def_rw("owner", &Handle::owner, nb::arg().none());
     module.def("set_hooks", Call::set_hooks);
     module.def("shut_down", Call::shut_down);
     module.def("forget_other_threads", Call::forget_other_threads);

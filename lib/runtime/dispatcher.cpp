@@ -71,7 +71,7 @@ bool is_same(const DeviceEntry &a, const DeviceEntry &b)
 {
     if (a.id == b.id) return true;
     if (a.info.kind != DeviceKind::gpu || b.info.kind != DeviceKind::gpu) return false;
-    const bool is_one_driver = a.backend.open == b.backend.open && a.info.details == b.info.details;
+    const bool is_one_driver = std::string_view(a.backend.name) == b.backend.name && a.info.details == b.info.details;
     return !is_one_driver &&
            (a.info.slot.empty() || b.info.slot.empty() ? a.info.name == b.info.name : a.info.slot == b.info.slot);
 }

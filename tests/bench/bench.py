@@ -6,9 +6,11 @@ import subprocess
 from pathlib import Path
 
 import array_workloads
+import grid_workloads
 import image_workloads
 import long_list_workloads
 import model_workloads
+import python_workloads
 import spectrum_workloads
 
 
@@ -16,7 +18,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("workloads", nargs="*", help="spectra, long, models, image, file, vast or arrays [all]")
+    parser.add_argument(
+        "workloads", nargs="*", help="spectra, long, models, grid, image, file, vast, arrays or python [all]"
+    )
     arguments = parser.parse_args()
     build = arguments.build.resolve()
     devices = json.loads(subprocess.check_output([build / "bin/trifid", "devices", "--json"]))["devices"]
@@ -25,6 +29,8 @@ def main() -> None:
         "spectra": lambda: spectrum_workloads.spectra(build, arguments.data, ids),
         "long": lambda: long_list_workloads.long_lists(build, arguments.data),
         "models": lambda: model_workloads.models(build, arguments.data),
+        "grid": lambda: grid_workloads.grid(build, arguments.data),
+        "python": lambda: python_workloads.python(build, arguments.data),
         "image": lambda: image_workloads.in_memory(build, ids),
         "file": lambda: image_workloads.file_to_file(build),
         "vast": lambda: image_workloads.vast(build),

@@ -1,37 +1,22 @@
 """Lines, spectra and fits, against a Voigt sum made with SciPy."""
 
+import itertools
+import pickle
+
 import astropy.units as u
 import matplotlib
 import numpy as np
 import pytest
 from astropy import constants
-from astropy.modeling.models import BlackBody
+from conftest import DEVICES
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.special import voigt_profile
+from voigt_sum import TABLE, exact
 
 import trifid
 
 matplotlib.use("agg")
-RANDOM = np.random.default_rng(3)
-TABLE = {
-    "wavenumber": RANDOM.uniform(2095, 2115, 30),
-    "intensity": 10 ** RANDOM.uniform(-22, -19, 30),
-    "lower_state_energy": RANDOM.uniform(0, 2000, 30),
-    "air_hwhm": RANDOM.uniform(0.04, 0.08, 30),
-    "air_exponent": 0.7,
-}
+RANDOM = np.random.default_rng(4)
 GRID = {"range": (2100, 2110), "step": 0.01}
-
-
-def exact(axis, kelvin, atm, x):
-    c2, k = 1.438776877, constants.k_B.value
-    nu, energy = TABLE["wavenumber"], TABLE["lower_state_energy"]
-    strength = TABLE["intensity"] * np.exp(-c2 * energy * (1 / kelvin - 1 / 296))
-    strength *= np.expm1(-c2 * nu / kelvin) / np.expm1(-c2 * nu / 296)
-    strength *= trifid.partition_sum("CO", 1, 296) / trifid.partition_sum("CO", 1, kelvin)
-    sigma = nu * np.sqrt(k * kelvin / (27.994915 * constants.u.value)) / constants.c.value
-    profiles = voigt_profile(axis[:, None] - nu, sigma, TABLE["air_hwhm"] * atm * (296 / kelvin) ** 0.7)
-    return x * atm * 0.101325 / (k * kelvin) * profiles @ strength
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +57,8 @@ def test_an_opaque_gas_is_a_black_body(co_file):
         co_file, (4600, 4700), 1, axis="nm", quantity="radiance", slit="gaussian:2nm",
         temperature=1000, pressure=10, path_length=1e4, mole_fraction={"CO": 1},
     )  # fmt: skip
-    planck = BlackBody(1000 * u.K, 1 * u.Unit("erg / (cm2 s AA sr)"))(glow.axis * u.nm)
+    h, c, length = constants.h, constants.c, glow.axis * u.nm
+    planck = 2 * h * c**2 / length**5 / np.expm1(h * c / (length * constants.k_B * 1000 * u.K)) / u.sr
     assert_allclose(glow.values, planck.to_value(u.Unit(glow.unit, format="cds")), rtol=1e-3)
 
 
@@ -93,7 +79,8 @@ def test_a_fit_recovers_the_gas_from_a_descending_axis_with_gaps(lines):
     assert abs(fit.values["T"] - 700) < 4 * fit.uncertainties["T"] < 5
     assert abs(fit.values["x"] - 0.02) < 4 * fit.uncertainties["x"] < 2e-4
     assert_allclose(fit.model + fit.residual, data.compressed()[::-1])
-    assert trifid.fit(lines, axis, data, bounds={"T": (None, 600)}, **start).at_bound == ["T"]
+    with pytest.warns(trifid.TrifidWarning, match="bound"):
+        assert trifid.fit(lines, axis, data, bounds={"T": (None, 600)}, **start).at_bound == ["T"]
     with pytest.warns(trifid.TrifidWarning, match="did not converge"):
         assert not trifid.fit(lines, axis, data, iterations=1, **start).converged
 
@@ -160,3 +147,25 @@ def test_speclines_in_air_and_at_redshift():
     assert trifid.speclines.redshift("OIII_5007", 1.0016478 * u.um) == pytest.approx(1)
     with pytest.raises(trifid.ArgumentError, match="5007"):
         trifid.speclines.wavelength("O III")
+
+
+def test_quantiles_are_numpys(lines):
+    k = trifid.spectrum(lines, **GRID, temperature=[300, 900])
+    edges, shares = [2100, 2102.505, 2102.515, 2111], [0, 0.001, 0.3, 0.5, 0.997, 1]
+    found = k.quantiles(edges, shares)
+    for at, (low, high) in enumerate(itertools.pairwise(edges)):
+        inside = k.values[:, (k.axis >= low) & (k.axis < high)]
+        assert_allclose(found[:, at], np.quantile(inside, shares, axis=1, method="hazen").T, rtol=1e-12)
+    with pytest.raises(trifid.ArgumentError, match="holds no point"):
+        k.quantiles([2200, 2201], shares)
+
+
+def test_a_team_shares_one_spectrum_or_many(lines):
+    team = trifid.Device(",".join(DEVICES + DEVICES))
+    assert sorted(member.id for member in team.members) == sorted(DEVICES)
+    assert pickle.loads(pickle.dumps(team)) == team and (team == trifid.Device("cpu")) == (len(DEVICES) == 1)
+    one = trifid.spectrum(lines, (2090, 2120), 0.001, temperature=700, device=team)
+    assert_allclose(one.values, exact(one.axis, 700, 1, 1), rtol=1e-3, atol=1e-6 * one.values.max())
+    many = trifid.spectrum(lines, **GRID, temperature=np.linspace(300, 900, 70), device=team)
+    for row, kelvin in zip(many.values, np.linspace(300, 900, 70), strict=True):
+        assert_allclose(row, exact(many.axis, kelvin, 1, 1), rtol=1e-3, atol=1e-6 * row.max())

@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # Shared by the script tests, which `make check` runs in the build folder.
 set -eu
-scratch=$(mktemp -d)
+build=$PWD scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 fail() {
@@ -32,4 +32,10 @@ install_copy() {
 
 real_devices() {
     bin/trifid devices --json | sed -n 's/^ *"id": "\(.*\)",$/\1/p' | grep -v check
+}
+
+# With the package that was built here, and its tests' helpers.
+run_pytest() {
+    PYTHONPATH="$build/python:$TOP_SOURCE/tests/python" PYTHONPYCACHEPREFIX="$build/cache/python" \
+        "$build/venv/bin/python" -m pytest -q -rs -p no:cacheprovider "$@"
 }

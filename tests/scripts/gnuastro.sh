@@ -1,7 +1,8 @@
 #!/bin/sh
 # NoiseChisel takes the image that doc/examples/gnuastro.c convolves, and detects what it does with its own.
 . "$TOP_SOURCE/tests/scripts/common.sh"
-pkg-config --exists gnuastro && command -v astnoisechisel >/dev/null || skip "Gnuastro or its library is not installed"
+command -v astnoisechisel >/dev/null || skip "Gnuastro is not installed"
+echo '#include <gnuastro/config.h>' | $CC -E - >/dev/null || skip "Gnuastro's headers are not installed"
 find_python astropy
 
 install_copy

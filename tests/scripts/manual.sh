@@ -3,7 +3,6 @@
 . "$TOP_SOURCE/tests/scripts/common.sh"
 
 install_copy
-build=$PWD
 cd "$scratch"
 PATH="$(pkg-config --variable=prefix trifid)/bin:$PATH" PYTHONPATH="$build/python" PYTHONPYCACHEPREFIX="$build/cache/python" \
     MPLBACKEND=agg "$build/venv/bin/python" "$TOP_SOURCE/tests/peers/manual.py" "$TOP_SOURCE"

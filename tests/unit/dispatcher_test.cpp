@@ -62,6 +62,32 @@ TEST(Dispatcher, AutoTakesARealGpuOrElseTheCpu)
     EXPECT_EQ((chosen<broken, no_real_gpu>("auto")), "cpu");
 }
 
+template <int FirstBus> Survey twin_cards()
+{
+    Survey found = {{named("Card", DeviceKind::gpu), named("Card", DeviceKind::gpu)}, ""};
+    for (int k = 0; k < 2; k++) found.devices[k].slot = pci_slot(0, FirstBus + k, 0);
+    return found;
+}
+
+template <Survey (*cuda)(), Survey (*opencl)()> std::string team(const char *names)
+{
+    const Backend backends[] = {{"cpu", host, nullptr}, {"cuda", cuda, nullptr}, {"opencl", opencl, nullptr}};
+    std::string ids;
+    for (const DeviceEntry &member : choose_team(requested_device(names), backends)) ids += member.id + " ";
+    return ids;
+}
+
+TEST(Dispatcher, ATeamHasNoCardTwice)
+{
+    EXPECT_EQ((team<twin_cards<1>, twin_cards<1>>("all")), "cuda:0 cuda:1 cpu ");
+    EXPECT_EQ((team<twin_cards<1>, twin_cards<2>>("ALL")), "cuda:0 cuda:1 opencl:1 cpu ");
+    EXPECT_EQ((team<two_cards, mixed>("all")), "cuda:0 cuda:1 cpu "); // by its name, if no slot is known
+    EXPECT_EQ((team<no_driver, no_real_gpu>("all")), "cpu ");
+    EXPECT_EQ((team<no_driver, no_real_gpu>("cpu, opencl:1")), "cpu opencl:1 ");
+    EXPECT_EQ((team<twin_cards<1>, twin_cards<1>>("cpu,cuda:1,opencl:1,gpu,cuda:1")), "cuda:1 cuda:0 cpu ");
+    EXPECT_THROW((team<no_driver, no_real_gpu>("cpu,cuda")), Error);
+}
+
 TEST(Dispatcher, NamesWorkInAnyLetterCase)
 {
     for (const auto &[name, id] : {std::pair("CPU", "cpu"),
