@@ -15,7 +15,8 @@ struct DeviceMemory final : Memory {
     DeviceMemory(int on, void *borrowed) : device(on), address(borrowed), is_owned(false) {}
     ~DeviceMemory() override
     {
-        release_on(device, [this] { is_owned ? cudaFree(address) : cudaDeviceSynchronize(); }); // both wait for its work
+        release_on(device,
+                   [this] { is_owned ? cudaFree(address) : cudaDeviceSynchronize(); }); // both wait for its work
     }
     int device;
     void *address = nullptr;

@@ -169,7 +169,9 @@ private:
 
 trifid::Backend trifid::opencl_backend()
 {
-    return {"opencl", opencl::survey, [](int index) -> std::unique_ptr<Queue> {
+    return {"opencl", opencl::survey,
+            [](int index) -> std::unique_ptr<Queue> {
                 return std::make_unique<opencl::CommandQueue>(opencl::context_of(index));
-            }, true};
+            },
+            true};
 }

@@ -79,7 +79,7 @@ void combine(int operation, const Value &a, const Value &b, const Array &out)
         // This kernel reads two parts before it writes two, which it cannot promise to do in place.
         const auto apart = [&](const Value &value) {
             return value.array && value.array->shares_memory_with(out) ? converted(*value.array, value.array->type())
-                                                                          : value;
+                                                                       : value;
         };
         const Value values[] = {out, apart(a), apart(b)};
         std::vector<Operand> operands;

@@ -54,9 +54,9 @@ Array::Array(std::shared_ptr<Device> device, const View &borrowed) : view_(borro
 bool Array::shares_memory_with(const Array &other) const
 {
     const Storage &one = *storage_, &two = *other.storage_;
-    return &one == &two || (one.address != nullptr && two.address != nullptr &&
-                            std::less()(one.address, two.address + two.bytes) &&
-                            std::less()(two.address, one.address + one.bytes));
+    return &one == &two ||
+           (one.address != nullptr && two.address != nullptr && std::less()(one.address, two.address + two.bytes) &&
+            std::less()(two.address, one.address + one.bytes));
 }
 
 bool Array::is_whole() const

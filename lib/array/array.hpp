@@ -21,7 +21,10 @@ public:
     /// All that it is a view of.
     [[nodiscard]] Memory &memory() const { return *storage_->memory; }
     /// Of its first element, for other libraries; null if the device has no addresses.
-    [[nodiscard]] std::byte *address() const { return storage_->address != nullptr ? storage_->address + offset_ : nullptr; }
+    [[nodiscard]] std::byte *address() const
+    {
+        return storage_->address != nullptr ? storage_->address + offset_ : nullptr;
+    }
     /// Whether they are views of memory that overlaps.
     [[nodiscard]] bool shares_memory_with(const Array &other) const;
     /// The bytes from the start of that to its first element.

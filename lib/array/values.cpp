@@ -85,8 +85,9 @@ Shape common_shape(std::span<const Value> values)
 
 bool clobbers(const Array &to, const Array &from)
 {
-    return to.shares_memory_with(from) && (to.address() != from.address() || to.offset() != from.offset() || to.type() != from.type() ||
-                                              to.shape() != from.shape() || to.view().strides != from.view().strides);
+    return to.shares_memory_with(from) &&
+           (to.address() != from.address() || to.offset() != from.offset() || to.type() != from.type() ||
+            to.shape() != from.shape() || to.view().strides != from.view().strides);
 }
 
 Array produce(std::span<const Value> values, trifid_type type, const Array *into,

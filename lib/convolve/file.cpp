@@ -214,7 +214,10 @@ Report convolve_file(ConvolvePlan &plan, const FitsImage &image, const FitsImage
     const Shape reach(problem.reach.rend() - std::ssize(problem.shape), problem.reach.rend());
     const std::string summary = text("Convolved ", image.label(), " with a kernel of ", shape_text(reach));
     const Team team(plan.shared_device());
-    std::vector<std::string> history = {text(summary, " on ", team.ids()), describe(problem.options)};
+    const bool is_shared = team.members().size() > 1 && !is_written_in_place(output.path);
+    if (!is_shared) warn_of_partners(plan.device(), "a convolution that is written to a pipe", warnings);
+    std::vector<std::string> history = {text(summary, " on ", is_shared ? team.ids() : plan.device().id()),
+                                        describe(problem.options)};
     if (mask != nullptr) history.push_back(text("Masked by ", mask->label()));
     if (!output.history.empty()) history.push_back(output.history);
 
@@ -225,7 +228,7 @@ Report convolve_file(ConvolvePlan &plan, const FitsImage &image, const FitsImage
     std::optional<Report> shared;
     save_file_in_parts(output.path, [&](const PlacedSink &sink) {
         FitsWriter writer(sink, image.header(), problem.shape, stored, history);
-        if (team.members().size() == 1) {
+        if (!is_shared) {
             Stream(plan, image, mask, pieces).run(writer, preview.get(), progress, watch);
         } else {
             lock.unlock();

@@ -85,11 +85,15 @@ void check_writable(const std::string &path)
     if (access(target_of(path).parent_path().c_str(), W_OK | X_OK) != 0) refuse(path, errno);
 }
 
-std::string folder_beside(const std::string &path)
+bool is_written_in_place(const std::string &path)
 {
     std::error_code error;
-    return fs::exists(path, error) && !fs::is_regular_file(path, error) ? temporary_folder()
-                                                                        : target_of(path).parent_path().string();
+    return fs::exists(path, error) && !fs::is_regular_file(path, error);
+}
+
+std::string folder_beside(const std::string &path)
+{
+    return is_written_in_place(path) ? temporary_folder() : target_of(path).parent_path().string();
 }
 
 void save_file(const std::string &path, const std::function<void(const Sink &)> &write)

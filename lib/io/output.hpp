@@ -23,6 +23,9 @@ void check_writable(const std::string &path);
 /// Where an output's working files go: its own folder, unless it is a device or a pipe.
 std::string folder_beside(const std::string &path);
 
+/// Whether it is a device or a pipe.
+bool is_written_in_place(const std::string &path);
+
 /// Writes under a temporary name and renames, so that a failure leaves an existing file whole. A device or a pipe is
 /// written in place.
 void save_file(const std::string &path, const std::function<void(const Sink &)> &write);

@@ -11,26 +11,42 @@
 
 namespace binding {
 
-template <class Object> struct Kind {};
-template <class Object> concept IsHandle = requires { Kind<Object>::destroy; };
+template <class Object> struct Kind {
+};
+template <class Object>
+concept IsHandle = requires
+{
+    Kind<Object>::destroy;
+};
 
 #define HANDLE(name, one_thread) \
     template <> struct Kind<trifid_##name> { \
         static void destroy(void *object) { trifid_##name##_destroy(static_cast<trifid_##name *>(object)); } \
         static constexpr bool serves_one_thread = one_thread; \
-    };
-// clang-format off
-HANDLE(array, false) HANDLE(comparison, false) HANDLE(cosmology, false) HANDLE(device, false) HANDLE(device_list, false)
-HANDLE(fit, false) HANDLE(kernel, false) HANDLE(lines, false) HANDLE(spectrum, false) HANDLE(table, false)
-HANDLE(convolve_plan, true) HANDLE(fits, true) HANDLE(formula, true) HANDLE(model, true) HANDLE(packer, true)
-HANDLE(spectrum_plan, true)
-// clang-format on
+    }
+HANDLE(array, false);
+HANDLE(comparison, false);
+HANDLE(cosmology, false);
+HANDLE(device, false);
+HANDLE(device_list, false);
+HANDLE(fit, false);
+HANDLE(kernel, false);
+HANDLE(lines, false);
+HANDLE(spectrum, false);
+HANDLE(table, false);
+HANDLE(convolve_plan, true);
+HANDLE(fits, true);
+HANDLE(formula, true);
+HANDLE(model, true);
+HANDLE(packer, true);
+HANDLE(spectrum_plan, true);
 
 template <IsHandle Object> nb::object wrap(const Object *object, bool is_owned)
 {
     if (object == nullptr) return nb::none();
-    return nb::cast(new Handle(const_cast<Object *>(object), typeid(Object *), is_owned ? Kind<Object>::destroy : nullptr),
-                    nb::rv_policy::take_ownership);
+    return nb::cast(
+        new Handle(const_cast<Object *>(object), typeid(Object *), is_owned ? Kind<Object>::destroy : nullptr),
+        nb::rv_policy::take_ownership);
 }
 
 template <class Value> void read(Value &to, nb::handle from, Call &call);

@@ -61,6 +61,10 @@ def compare(label: str, from_c: Callable[[], object], from_python: Callable[[], 
     print(f"  {label:<22}{1e3 * statistics.median(times[from_c]):12.2f} ms from C, and {ratio - 1:+.1%} from Python")
 
 
+def values_from(plan: Any, gas: list[Any]) -> object:
+    return plan.run(*gas).values
+
+
 def python(build: Path, data: Path) -> None:
     sys.path.insert(0, str(build / "python"))
     import trifid
@@ -78,7 +82,7 @@ def python(build: Path, data: Path) -> None:
         compare(
             workload.name,
             partial(library.run_plan, theirs, library.numbers("conditions", *gas)),
-            partial(ours.run, *gas),
+            partial(values_from, ours, gas),
         )
     image = RANDOM.random((SIDE, SIDE), dtype="f4")
     out = image.copy()

@@ -6,6 +6,7 @@ import re
 import resource
 import signal
 import struct
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import h5py
@@ -204,3 +205,8 @@ def test_a_team_shares_a_cube(scratch):
     Run(job, program=EMULATED).end()
     smooth = ndimage.uniform_filter(cube, (1, 3, 3), mode="wrap")
     np.testing.assert_allclose(fits.getdata("out.fits"), smooth, rtol=1e-5)
+    with ThreadPoolExecutor(1) as pool:
+        os.mkfifo("pipe")
+        piped = pool.submit(Path("pipe").read_bytes)
+        assert "does it alone" in Run(job.replace("out.fits", "pipe"), program=EMULATED).end()
+    np.testing.assert_allclose(fits.HDUList.fromstring(piped.result())[0].data, smooth, rtol=1e-5)

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "tests/emulator/emulator.hpp"
 
@@ -69,9 +70,7 @@ const Allocation *allocation_holding(const void *address, std::size_t bytes)
 template <class Body> cudaError_t call(Body body, cudaError_t failure = cudaErrorUnknown)
 {
     const std::lock_guard lock(state().mutex);
-    const bool doomed = state().calls_before_failure == 0;
-    if (state().calls_before_failure >= 0) state().calls_before_failure--;
-    if (doomed) return failure;
+    if (call_fails()) return failure;
     return body();
 }
 
@@ -119,14 +118,16 @@ Counters counters()
     return now;
 }
 
-void fail_call(long after)
+long fail_call(long after)
 {
-    state().calls_before_failure = after;
+    const std::lock_guard lock(state().mutex);
+    return std::exchange(state().calls_before_failure, after);
 }
 
-bool failure_is_pending()
+bool call_fails()
 {
-    return state().calls_before_failure >= 0;
+    const std::lock_guard lock(state().mutex);
+    return state().calls_before_failure >= 0 && state().calls_before_failure-- == 0;
 }
 
 void on_device(const std::function<void()> &work)

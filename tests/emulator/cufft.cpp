@@ -64,6 +64,7 @@ template <class Real> cufftResult execute(cufftHandle handle, cufftType type, vo
         if (plan.type != type || std::abs(sign) != 1 || !emulator::is_device_memory(input, bytes) ||
             !emulator::is_device_memory(output, bytes))
             return CUFFT_INVALID_VALUE;
+        if (emulator::call_fails()) return CUFFT_EXEC_FAILED;
         if (!emulator::is_stream(plan.stream)) return CUFFT_EXEC_FAILED; // it would race with the kernels' stream
         const auto gain = static_cast<Real>(std::getenv("TRIFID_EMULATOR_FAULT") != nullptr ? 1.01 : 1);
         std::vector<std::complex<Real>> turns(plan.length), row(plan.length);
@@ -86,6 +87,7 @@ cufftResult cufftPlanMany(cufftHandle *handle, int rank, int *lengths, int *inpu
 {
     if (rank != 1 || input_layout != nullptr || output_layout != nullptr) return CUFFT_NOT_SUPPORTED;
     if (batch < 1 || lengths[0] < 1) return CUFFT_INVALID_SIZE;
+    if (emulator::call_fails()) return CUFFT_ALLOC_FAILED;
     emulator::on_device([&] {
         static cufftHandle last = 0;
         plans()[ *handle = ++last] = {static_cast<std::size_t>(lengths[0]), static_cast<std::size_t>(batch), type,
@@ -97,6 +99,7 @@ cufftResult cufftPlanMany(cufftHandle *handle, int rank, int *lengths, int *inpu
 cufftResult cufftSetStream(cufftHandle handle, cudaStream_t stream)
 {
     return with_plan(handle, [&](Plan &plan) {
+        if (emulator::call_fails()) return CUFFT_INTERNAL_ERROR;
         plan.stream = stream;
         return CUFFT_SUCCESS;
     });

@@ -13,10 +13,11 @@ struct Counters {
 
 Counters counters();
 
-/// Makes one later call to the runtime fail: the next, given 0. A negative number clears it.
-void fail_call(long after);
-/// Whether that call is still to come.
-bool failure_is_pending();
+/// Makes one later call to the runtime fail: the next, given 0. A negative number clears it. Returns the last
+/// countdown, which is negative if it ran out.
+long fail_call(long after);
+/// Counts one call, and says whether it is that one.
+bool call_fails();
 
 /// Runs `work` with device memory readable. At all other times, touching it is a segmentation fault.
 void on_device(const std::function<void()> &work);

@@ -2,8 +2,8 @@
 #include <cuda_runtime_api.h>
 
 #include "tests/emulator/emulator.hpp"
+#include "tests/support/jobs.hpp"
 #include "tests/support/random_lines.hpp"
-#include "tests/support/testing.hpp"
 
 namespace {
 
@@ -18,12 +18,6 @@ protected:
     {
         oracle::Random random(1);
         return oracle::load(oracle::random_lines(oracle::Kind::hot_co2, count, 2000, 2020, random));
-    }
-
-    static auto live()
-    {
-        const emulator::Counters now = emulator::counters();
-        return std::array{now.live_allocations, now.live_bytes, now.live_events, now.live_streams};
     }
 
     trifid::SpectrumOptions options{2005, 2006, 0.01};
@@ -48,25 +42,14 @@ TEST_F(EmulatedCuda, LinesAreUploadedOnceForEveryRunPlanAndPrecision)
     EXPECT_LT(uploaded_by(tighter, gas), 2 * count);
 }
 
-TEST_F(EmulatedCuda, EveryFailingCallIsAnErrorThatLeaksNothingAndSparesThePlan)
+TEST_F(EmulatedCuda, EachCallCanFail)
 {
-    const trifid::Lines lines = make(50);
-    const auto before = live();
-    const double expected = Spectrum(lines, options, {gas}, trifid::Device("cuda")).values()[7];
-    long failures = 0;
-    for (bool struck = true; struck; failures++) {
-        SpectrumPlan plan(lines, options, trifid::Device("cuda"));
-        trifid_spectrum *spectrum = nullptr;
-        emulator::fail_call(failures);
-        const trifid_status status = trifid_spectrum_plan_run(plan.get(), &gas, 1, &spectrum, nullptr);
-        struck = !emulator::failure_is_pending();
-        emulator::fail_call(-1);
-        trifid_spectrum_destroy(spectrum);
-        ASSERT_EQ(status == TRIFID_ERROR_DEVICE || status == TRIFID_ERROR_MEMORY, struck) << "call " << failures;
-        ASSERT_EQ(Spectrum(plan, {gas}).values()[7], expected) << "call " << failures;
-    }
-    EXPECT_GT(failures, 100);
-    EXPECT_EQ(live(), before);
+    const auto live = [] {
+        const emulator::Counters now = emulator::counters();
+        return now.live_allocations + now.live_events + now.live_streams;
+    };
+    for (const support::Job &job : support::jobs())
+        support::expect_survival(job, {emulator::fail_call, live}, 20, "cuda");
 }
 
 TEST_F(EmulatedCuda, AFailureNamesItsCause)

@@ -15,6 +15,8 @@ LONG = "trifid.spectrum(co, (1900, 2300), 0.001, temperature=np.linspace(300, 20
 
 def test_ctrl_c_cancels_and_other_threads_run_meanwhile(script):
     printed = script(f"""
+        import signal
+        signal.signal(2, signal.default_int_handler)  # a shell's background jobs start with it ignored
         threading.Timer(0.5, os.kill, (os.getpid(), 2)).start()
         try:
             {LONG}

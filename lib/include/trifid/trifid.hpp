@@ -167,6 +167,10 @@ public:
         : Lines(std::vector{path}, options)
     {
     }
+    explicit Lines(std::initializer_list<std::string> paths, const LoadOptions &options = LoadOptions())
+        : Lines(std::vector(paths), options)
+    {
+    }
     explicit Lines(const std::vector<std::string> &paths, const LoadOptions &options = LoadOptions())
     {
         create(trifid_lines_load, detail::c_strings(paths).data(), paths.size(), &options);

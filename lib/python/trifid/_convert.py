@@ -108,7 +108,7 @@ def floats(value: Value, unit: str, name: str, *, spectral: bool = False) -> Flo
     elements = filled(in_unit(value, unit, name, spectral=spectral))
     if elements.dtype.kind == "c":
         raise ArgumentError(f"{name} is complex; give real numbers")
-    return np.require(elements, np.float64, "CA")
+    return np.require(elements, np.float64, ["C", "A"])
 
 
 def view(array: NDArray[Any]) -> tuple[object, ...]:

@@ -53,9 +53,8 @@ class Step:
 
 
 def _info(found: dict[str, Any]) -> DeviceInfo:
-    return DeviceInfo(
-        **found | {"kind": ("cpu", "gpu", "other")[found["kind"]], "has_float64": found["has_float64"] > 0}
-    )
+    named: dict[str, Any] = {"kind": ("cpu", "gpu", "other")[found["kind"]], "has_float64": found["has_float64"] > 0}
+    return DeviceInfo(**found | named)
 
 
 def devices() -> list[DeviceInfo]:

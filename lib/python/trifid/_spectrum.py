@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Unpack, cast
 
 import numpy as np
@@ -16,6 +17,7 @@ from ._instrument import Instrument, c_instrument, c_plain
 from ._lines import Lines
 
 LinesLike = Lines | Path | Sequence[Lines | Path]
+BARE_NUMBERS = {int, float, np.float64}
 
 
 class Settings(Instrument, Gas, total=False):
@@ -31,16 +33,35 @@ class Spectrum:
     """
 
     def __init__(self, handle: _core.Handle, shape: tuple[int, ...] = (), variables: Sequence[str] = ()) -> None:
-        self._handle = handle
-        points, conditions = _core.spectrum_point_count(handle), _core.spectrum_condition_count(handle)
-        self.axis: Floats = floats_at(_core.spectrum_axis(handle), (points,), handle)
-        self.values: Floats = floats_at(_core.spectrum_values(handle, 0), (*shape, points), handle)
-        self.axis_unit: str = _core.spectrum_axis_unit(handle)
-        self.unit: str = _core.spectrum_unit(handle)
-        self.derivatives: dict[str, Floats] = {}
-        for at, name in enumerate(variables):
-            rows = [floats_at(_core.spectrum_derivative(handle, k, at), (points,), handle) for k in range(conditions)]
-            self.derivatives[name] = np.stack(rows).reshape(self.values.shape) if shape else rows[0]
+        self._handle, self._shape, self._variables = handle, shape, variables
+
+    @cached_property
+    def axis(self) -> Floats:
+        return floats_at(_core.spectrum_axis(self._handle), (_core.spectrum_point_count(self._handle),), self._handle)
+
+    @cached_property
+    def values(self) -> Floats:
+        shape = (*self._shape, _core.spectrum_point_count(self._handle))
+        return floats_at(_core.spectrum_values(self._handle, 0), shape, self._handle)
+
+    @cached_property
+    def derivatives(self) -> dict[str, Floats]:
+        handle, found = self._handle, {}
+        for at, name in enumerate(self._variables):
+            rows = [
+                floats_at(_core.spectrum_derivative(handle, k, at), self.values.shape[-1:], handle)
+                for k in range(_core.spectrum_condition_count(handle))
+            ]
+            found[name] = np.stack(rows).reshape(self.values.shape) if self._shape else rows[0]
+        return found
+
+    @property
+    def axis_unit(self) -> str:
+        return str(_core.spectrum_axis_unit(self._handle))
+
+    @property
+    def unit(self) -> str:
+        return str(_core.spectrum_unit(self._handle))
 
     @property
     def report(self) -> Report:
@@ -172,6 +193,11 @@ class SpectrumPlan:
         **gas: Any,
     ) -> Spectrum:
         """Compute at these conditions. `gas` is any of path_length, tvib, trot, populations and layers."""
+        given = {type(temperature), type(pressure), type(mole_fraction)}
+        if given <= BARE_NUMBERS and not gas and not gradient and None in self._handles:
+            # A Scene takes a twentieth as long as a small spectrum.
+            conditions = [{"temperature_k": temperature, "pressure_atm": pressure, "mole_fraction": mole_fraction}]
+            return Spectrum(_core.spectrum_plan_run(self._handles[None], conditions, 1))
         scene = Scene({"temperature": temperature, "pressure": pressure, "mole_fraction": mole_fraction, **gas})
         return self._run(scene, gradient)
 
