@@ -113,7 +113,7 @@ public:
             std::error_code absent;
             const std::uintmax_t bytes = fs::file_size(arguments_.images[part], absent);
             stamps_.push_back(stamp_of(arguments_.images[part]));
-            if (!journal_->has(entry_of(part)) || !fs::exists(outputs_[part]))
+            if (!journal_->has(entry_of(part)))
                 opening.parts.push_back({part, 0, absent ? 1 : 1 + static_cast<double>(bytes)});
         }
         return opening;
@@ -150,10 +150,11 @@ private:
                              "; rename one, or choose another folder");
     }
 
-    /// It no longer matches once the image has changed.
+    /// It no longer matches once the image or its output has changed.
     [[nodiscard]] std::string entry_of(std::int64_t part) const
     {
-        return setting(stamps_[part], fs::path(outputs_[part]).filename());
+        return setting(stamps_[part] + " " + stamp_of(outputs_[part]),
+                       fs::absolute(arguments_.images[part]).lexically_normal());
     }
 
     void convolve(std::int64_t part, const Station &station) const

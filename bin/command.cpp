@@ -28,23 +28,6 @@ std::pair<const CLI::App *, std::string> reached(const CLI::App &app)
 
 } // namespace
 
-std::vector<std::string> split(const std::string &word, char separator)
-{
-    std::vector<std::string> parts(1);
-    for (const char letter : word) {
-        if (letter == separator)
-            parts.emplace_back();
-        else
-            parts.back() += letter;
-    }
-    return parts;
-}
-
-std::string lower_case(std::string word)
-{
-    return CLI::detail::to_lower(std::move(word));
-}
-
 void check_unclaimed(const std::string &output, const std::vector<std::string> &taken)
 {
     namespace fs = std::filesystem;

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "bin/data_units.hpp"
 #include "bin/terminal.hpp"
 #include "bin/units.hpp"
 
@@ -239,10 +240,13 @@ Instrument InstrumentArguments::instrument_at(Curve data, const std::string &pat
     if ((chosen == TRIFID_AXIS_CM1) != (own == TRIFID_AXIS_CM1) || nanometres_in(chosen) != nanometres_in(own))
         throw Misuse("--axis is " + axis_ + ", and the title row of " + path +
                      " names another unit; leave it out, or correct the file");
+    if (data.is_of_wavelengths && chosen == TRIFID_AXIS_CM1)
+        throw Misuse(path + " has wavelengths with no unit; give it with --axis, such as nm or nm-air");
     if (axis_.empty() && (own == TRIFID_AXIS_NM || own == TRIFID_AXIS_UM))
         print_warnings(
             {"the wavelengths in " + path + " are taken to be in vacuum; say which with --axis, such as nm or nm-air"});
     Instrument made = with_no_grid(chosen);
+    convert_values(data, made.options.quantity, chosen, path);
     if (!range_.empty()) {
         const auto [low, high] = range(chosen);
         const auto first = std::ranges::lower_bound(data.places, low) - data.places.begin(),

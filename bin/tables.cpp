@@ -22,11 +22,12 @@ Words words_of(std::string name)
                                       {"\\xC2\\xB5", "u"},
                                       {"\\xCE\\xBC", "u"},
                                       {"\\xB5", "u"},
+                                      {"\\xC3\\x85", "angstrom"},
                                       {"%", " %"}})
         if (const std::size_t at = lower_case(name).find(lower_case(sign)); at != std::string::npos)
             name.replace(at, std::string(sign).size(), plain);
     std::ranges::replace_if(
-        name, [](char letter) { return std::string_view("_()[]/:,").find(letter) != std::string::npos; }, ' ');
+        name, [](char letter) { return std::string_view("_()[]/:,.*").find(letter) != std::string::npos; }, ' ');
     Words words = split(name, ' ');
     std::erase(words, "");
     return words;
@@ -42,13 +43,22 @@ bool says(const trifid_column &column, std::initializer_list<const char *> choic
     return std::ranges::any_of(words_of(column.name), [&](const std::string &word) { return is_any(word, choices); });
 }
 
-std::optional<trifid_axis> axis_of(const trifid_column &column)
+/// With what brings the column's numbers to that axis's unit.
+std::pair<std::optional<trifid_axis>, double> axis_of(const trifid_column &column)
 {
     const bool in_air = says(column, {"air"});
-    if (says(column, {"nm", "nanometers", "nanometres"})) return in_air ? TRIFID_AXIS_NM_AIR : TRIFID_AXIS_NM;
-    if (says(column, {"um", "micron", "microns"})) return in_air ? TRIFID_AXIS_UM_AIR : TRIFID_AXIS_UM;
-    if (says(column, {"cm-1", "cm^-1", "wavenumber", "wavenumbers"})) return TRIFID_AXIS_CM1;
-    return std::nullopt;
+    const trifid_axis nanometres = in_air ? TRIFID_AXIS_NM_AIR : TRIFID_AXIS_NM;
+    if (says(column, {"nm", "nanometers", "nanometres"})) return {nanometres, 1};
+    if (says(column, {"angstrom", "angstroms", "aa"})) return {nanometres, 0.1};
+    if (says(column, {"um", "micron", "microns"})) return {in_air ? TRIFID_AXIS_UM_AIR : TRIFID_AXIS_UM, 1};
+    if (says(column, {"m-1", "m^-1"})) return {TRIFID_AXIS_CM1, 0.01};
+    if (says(column, {"cm-1", "cm^-1", "wavenumber", "wavenumbers"})) return {TRIFID_AXIS_CM1, 1};
+    return {std::nullopt, 1};
+}
+
+bool is_in_percent(const trifid_column &column)
+{
+    return says(column, {"%", "%t", "percent"});
 }
 
 class File {
@@ -81,10 +91,15 @@ public:
             print_warnings(
                 {path_ + ": " + std::to_string(rows() - kept.size()) + " rows have a gap, and are left out"});
         std::ranges::stable_sort(kept, {}, [&](std::size_t row) { return used[0].values[row]; });
-        Curve made = {{}, {}, {}, axis_of(used[0])};
-        const double scale = used.size() > 1 && says(used[1], {"%", "%t", "percent"}) ? 0.01 : 1;
+        const auto [axis, unit] = axis_of(used[0]);
+        Curve made = {{}, {}, {}, axis, says(used[0], {"wavelength", "wavelengths", "lambda"})};
+        if (used.size() > 1) made.value_words = words_of(used[1].name);
+        const double scale = used.size() > 1 && is_in_percent(used[1]) ? 0.01 : 1;
+        if (used.size() > 2 && is_in_percent(used[2]) && scale == 1)
+            refuse("its errors are in percent and its values are not, so they may or may not be relative; give the "
+                   "errors in the values' unit");
         for (const std::size_t row : kept) {
-            made.places.push_back(used[0].values[row]);
+            made.places.push_back(unit * used[0].values[row]);
             if (used.size() > 1) made.values.push_back(scale * used[1].values[row]);
             if (used.size() > 2) made.errors.push_back(scale * used[2].values[row]);
             if (used.size() > 2 && !(made.errors.back() > 0))
@@ -122,6 +137,9 @@ Meaning meaning_of(Words words)
     const auto of = [&](double trifid::Layer::*member, Convert convert) {
         return Meaning{member, {}, convert, words.empty() ? "" : words.back()};
     };
+    const bool is_of_layer = take({"layer"});
+    if (is_of_layer && take({"number", "no", "nr", "id"})) return {};
+    if (is_of_layer && take({"height", "depth"})) return of(&trifid::Layer::length_cm, centimetres);
     if (take({"tvib"})) return of(&trifid::Layer::vibrational_k, kelvin);
     if (take({"trot"})) return of(&trifid::Layer::rotational_k, kelvin);
     if (take({"t", "temp", "temperature"}))
@@ -132,14 +150,17 @@ Meaning meaning_of(Words words)
     if (take({"p", "pressure"})) return of(&trifid::Layer::pressure_atm, atmospheres);
     if (const bool is_path = take({"path"}); take({"l", "length", "thickness", "dz", "ds"}) || is_path)
         return of(&trifid::Layer::length_cm, centimetres);
-    if (words.empty() || take({"layer", "z", "altitude", "height", "index", "n"})) return {};
-    while (take({"x", "mole", "fraction", "vmr", "-"})) continue;
+    if (words.empty() || take({"z", "altitude", "height", "index", "n"})) return {};
+    std::erase_if(words, [](const std::string &word) {
+        return is_any(word, {"x", "mole", "mol", "fraction", "vmr", "volume", "mixing", "ratio", "-"});
+    });
     Meaning meaning = {nullptr, ""};
     if (!words.empty() && is_any(words.back(), {"%", "ppm", "ppb", "ppmv", "ppbv"})) {
         meaning.unit = lower_case(words.back()).substr(0, 3);
         words.pop_back();
     }
     if (!words.empty()) meaning.gas = words[0];
+    if (words.size() > 1) meaning.unit = words[1]; // which `convert` will refuse
     return meaning;
 }
 
@@ -158,8 +179,15 @@ std::vector<Meaning> meanings_of(const File &file)
             if ((meaning.member != nullptr || meaning.gas) && other.member == meaning.member &&
                 other.gas == meaning.gas)
                 file.refuse(std::string("column '") + file.columns[k].name + "' repeats another; remove one");
+        if (meaning.gas == "K")
+            file.refuse("a row of units seems to stand for the names; put each in brackets, such as [K]");
         meanings.push_back(meaning);
     }
+    if (std::ranges::count(meanings, &trifid::Layer::length_cm, &Meaning::member) == 0)
+        for (const trifid_column &column : file.columns)
+            if (says(column, {"z", "altitude", "height"}))
+                print_warnings({std::string("column '") + column.name +
+                                "' is not used, and each layer has the --path-length; add a column of lengths"});
     return meanings;
 }
 

@@ -10,6 +10,8 @@ namespace cli {
 struct Curve {
     std::vector<double> places, values, errors; ///< the errors may be none
     std::optional<trifid_axis> axis;            ///< if its title row says
+    bool is_of_wavelengths = false;             ///< likewise, with or without their unit
+    std::vector<std::string> value_words = {};  ///< of the values' name
 };
 
 /// `columns` count from 1. With none, the file has places, values, and perhaps errors.

@@ -82,7 +82,8 @@ typedef TF_PICK_WORD(int, tf_index) vbits;
 #define TF_PREFETCH(buffer, at) ((void)(buffer), (void)(at))
 #define TF_LOAD_INT(buffer, at) ((int)(buffer)[at])
 #define TF_GATHER(buffer, at, index) ((buffer)[(at) + (index)])
-#define TF_LOOK_UP(buffer, index, count) ((void)(count), TF_GATHER(buffer, 0, index))
+#define TF_LOOK_UP(buffer, at, index, count) ((void)(count), TF_GATHER(buffer, at, index))
+#define TF_LANE_OF(vector, lane) (vector)
 #define TF_STORE(buffer, at, value) ((buffer)[at] = (value))
 #define TF_STORE_FIRST(buffer, at, value, count) ((count) > 0 ? (void)TF_STORE(buffer, at, value) : (void)0)
 #define TF_TO_CACHE_LINE(buffer, at) 0

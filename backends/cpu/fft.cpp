@@ -16,8 +16,11 @@ namespace {
 std::mutex planner_mutex; // FFTW's planner, unlike its plans, serves one thread at a time
 
 /// The host may be planning too, and knows nothing of that mutex.
-[[maybe_unused]] const bool is_planner_shared =
-    (fftw_make_planner_thread_safe(), fftwf_make_planner_thread_safe(), true);
+[[gnu::constructor]] void share_planner()
+{
+    fftw_make_planner_thread_safe();
+    fftwf_make_planner_thread_safe();
+}
 
 struct Single {
     using Complex = fftwf_complex;

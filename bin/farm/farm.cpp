@@ -48,6 +48,7 @@ public:
     void print_shares() const
     {
         std::vector<std::vector<std::string>> rows;
+        rows.reserve(shares_.size() + 1);
         for (const auto &[worker, share] : shares_)
             rows.push_back({"", share.name, std::to_string(share.parts) + " parts", milliseconds(share.seconds)});
         rows.push_back({"", "total", "", milliseconds(Seconds(Clock::now() - start_).count())});

@@ -107,7 +107,11 @@ public:
         if (arguments_.farm.resume && fs::exists(partial_)) {
             checkpoint_ = std::make_unique<Checkpoint>(arguments_.output, notes.settings);
         } else if (arguments_.farm.resume && fs::exists(arguments_.output)) {
-            require_same(settings_in(arguments_.output), notes.settings, arguments_.output);
+            const std::string before = settings_in(arguments_.output);
+            if (before.empty())
+                throw std::runtime_error(arguments_.output + " is damaged, or is not a grid of Trifid's; leave out "
+                                                             "--resume to replace it");
+            require_same(before, notes.settings, arguments_.output);
             return {"", {}, request_.condition_count()};
         }
         settled.step = checkpoint_ ? checkpoint_->step() : settle_step(request_, lists_[0], device);
@@ -136,6 +140,9 @@ private:
             throw Misuse(output + " is not a file; choose another name");
         if (!fs::is_directory(fs::absolute(output).parent_path()))
             throw std::runtime_error("the folder of " + output + " does not exist; make it, or choose another name");
+        for (const std::string &input : arguments_.lines.inputs())
+            if (fs::is_directory(input) && fs::equivalent(input, fs::absolute(output).parent_path()))
+                throw Misuse(output + " would be read as one of the lines' files; write it outside " + input);
         if (!arguments_.farm.resume && fs::exists(partial_))
             throw std::runtime_error(partial_ +
                                      " holds an unfinished run; add --resume to go on with it, or delete it");

@@ -5,11 +5,14 @@
 #include <cmath>
 #include <cstring>
 #include <set>
+#include <span>
 #include <trifid/model.hpp>
 #include <utility>
 
 namespace cli {
 namespace {
+
+constexpr double least_cross_section = 1e-60; // readers interpolate a table's logarithm
 
 struct Stretch {
     double low, high, step, resolving_power;
@@ -109,7 +112,7 @@ std::string scaled(const double *values, std::size_t count, double scale)
     bytes.reserve(count * sizeof(double) + 64); // with room for an envelope
     bytes.resize(count * sizeof(double));
     for (std::size_t k = 0; k < count; k++) {
-        const double value = values[k] * scale;
+        const double value = std::max(values[k] * scale, least_cross_section);
         std::memcpy(bytes.data() + k * sizeof value, &value, sizeof value);
     }
     return bytes;
@@ -139,6 +142,9 @@ public:
         };
         trifid::Spectrum spectrum = run(usual_, stretch_of(layout_, band));
         if (!request.is_k_table() || request.step > 0) warn_once(spectrum.warnings());
+        if (request.wing_cut == 0 && std::ranges::count(std::span(spectrum.values(), spectrum.size()), 0.0) > 0)
+            warn_once({"at some conditions the gaps between lines are fainter than the tolerance can show, and hold "
+                       "noise; lower --tolerance if they matter"});
         if (!request.is_k_table()) {
             if (std::cmp_not_equal(spectrum.size(), band.count)) throw std::logic_error("a band has the wrong length");
             return scaled(spectrum.values(), spectrum.size(), usual_->scale(gas));
@@ -184,7 +190,8 @@ double settle_step(const GridRequest &request, const trifid::Lines &lines, const
         return trifid::Conditions(temperature, pressure, request.fractions[0]);
     };
     const double coldest = request.temperatures.front(), hottest = request.temperatures.back();
-    Engine one_point(request, {request.high, request.high, 1e-3, 0}, lines, {host, nullptr, nullptr, ignore});
+    const Stretch point = {request.high, request.high, request.resolving_power > 0 ? 0 : 1e-3, request.resolving_power};
+    Engine one_point(request, point, lines, {host, nullptr, nullptr, ignore});
     one_point.run(corner(coldest, request.pressures.front()));
     one_point.run(corner(hottest, request.pressures.back()));
     if (request.step > 0 || request.resolving_power > 0 || request.is_k_table()) return request.step;

@@ -36,6 +36,14 @@ void add_series(const std::string &word, const char *option, Read read, std::vec
                      "'; write a series as FIRST:LAST:COUNT or FIRST:LAST:COUNT:log");
     const bool is_log = fields.size() == 4 && choose<bool>(fields[3], option, {{"lin", false}, {"log", true}});
     const double first = read(fields[0], option), last = read(fields[1], option);
+    const auto is_converted = [](const std::string &end, double value) {
+        return std::strtod(end.c_str(), nullptr) != value;
+    };
+    const auto is_bare = [](const std::string &end) {
+        return std::isalpha(static_cast<unsigned char>(end.back())) == 0;
+    };
+    if ((is_bare(fields[0]) && is_converted(fields[1], last)) || (is_bare(fields[1]) && is_converted(fields[0], first)))
+        throw Misuse(std::string(option) + " has '" + word + "', with a unit at one end; give it at both");
     const int count = whole_number(fields[2], option);
     if (count < (first == last ? 1 : 2) || count > most_values - std::ssize(values))
         throw Misuse(std::string(option) + " has a count of " + fields[2] +

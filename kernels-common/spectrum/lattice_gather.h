@@ -73,7 +73,7 @@ TF_FUNCTION real stage_strengths(staged_lines *staged, TF_IN(int) lines, TF_IN(i
         const vreal place = run->end_place + to_end * page->cells_per_code;
         const vreal exponent = (page->log_strength.base + page->log_strength.step * dimness) +
                                page->per_energy * tf_to_real(TF_LOAD_INT(lines, at + third)) +
-                               TF_LOOK_UP(log_scale, TF_LOAD_INT(widths, at + third) & 0xFF, page->species);
+                               TF_LOOK_UP(log_scale, 0, TF_LOAD_INT(widths, at + third) & 0xFF, page->species);
         const vreal counted = dimness >= 0 ? exponent : tf_splat(-TF_HUGE);
         staged->strength[k] = past < 0 ? counted : tf_splat(-TF_HUGE);
         staged->x[k] = place;
@@ -109,7 +109,7 @@ TF_FUNCTION void stage_shapes(staged_lines *staged, TF_IN(int) widths, TF_IN(rea
     for (int k = 0; k < vectors_of(staged); k++) {
         const vint last = TF_LOAD_INT(widths, staged->first_word + (tf_index)k * STRAND_STEP + third);
         const vreal gamma = staged->y[k];
-        const vreal speed = TF_LOOK_UP(doppler, last & 0xFF, page->species), place = staged->x[k];
+        const vreal speed = TF_LOOK_UP(doppler, 0, last & 0xFF, page->species), place = staged->x[k];
         const vmask belongs = (gamma >= frame->widths.lorentz_from) & (gamma < frame->widths.lorentz_to) &
                               (speed >= frame->widths.doppler_from) & (speed < frame->widths.doppler_to);
         staged->strength[k] = belongs ? staged->strength[k] : tf_splat(0);

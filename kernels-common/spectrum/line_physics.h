@@ -69,12 +69,16 @@ TF_FUNCTION dual collision_width(dual pressure, vreal hwhm, vreal exponent, gas_
     return d_mul(d_times(pressure, hwhm), d_exp2(d_times(d_uniform(gas.log_temperature), exponent)));
 }
 
+TF_FUNCTION vreal of_species(TF_IN(real) table, int row, const line_record *line, gas_state gas)
+{
+    return TF_LOOK_UP(table, row + gas.first_species, line->species - (int)gas.first_species, (int)gas.species);
+}
+
 /* A species's log_scale is log2 of Q(296) / Q(T) times a common scale that keeps strengths in range. */
 TF_FUNCTION line_shape shape_of(const line_record *line, level_balance balance, TF_IN(float) more, TF_IN(real) table,
                                 gas_state gas, tf_index at)
 {
-    const dual log_scale =
-        d_of(TF_GATHER(table, SCALE_ROW, line->species), TF_GATHER(table, SCALE_SLOPE_ROW, line->species));
+    const dual log_scale = d_of(of_species(table, SCALE_ROW, line, gas), of_species(table, SCALE_SLOPE_ROW, line, gas));
     const dual boltzmann = d_times(d_times(d_uniform(gas.boltzmann), TF_LOG2_E), line->energy);
     line_shape shape;
     shape.log_strength = d_add(d_sub(d_plus(log_scale, line->log_intensity), boltzmann), balance.excess);
@@ -82,7 +86,7 @@ TF_FUNCTION line_shape shape_of(const line_record *line, level_balance balance, 
         d_add(d_plus(d_times(d_uniform(gas.shift_pressure), line->shift), line->remainder), d_uniform(gas.drift));
     shape.lorentz = d_add(collision_width(d_uniform(gas.air_pressure), line->air_hwhm, line->air_exponent, gas),
                           collision_width(d_uniform(gas.self_pressure), line->self_hwhm, line->self_exponent, gas));
-    shape.gauss = d_times(d_uniform(gas.speed), line->wavenumber * TF_GATHER(table, DOPPLER_ROW, line->species));
+    shape.gauss = d_times(d_uniform(gas.speed), line->wavenumber * of_species(table, DOPPLER_ROW, line, gas));
     for (tf_index partner = 0; partner < gas.partners; partner++) {
         const sloped_real pressure = {table[PARTNER_ROW + 2 * partner], table[PARTNER_ROW + 2 * partner + 1]};
         if (pressure.value == 0 && pressure.slope == 0) continue;

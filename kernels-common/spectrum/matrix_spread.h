@@ -7,7 +7,11 @@
 enum {
     ITEM_CELLS = TF_PER_TARGET(CELLS_PER_GROUP, 1),
     STAGED_CELLS = TF_PER_TARGET(16, 1), /* stored together: the planes all fall in the same sets of a CPU's cache */
-    VECTORS_PER_SUM = 256                /* bounds the rounding error of a crowded cell */
+    VECTORS_PER_SUM = 256,               /* bounds the rounding error of a crowded cell */
+    SCATTERED_CELLS = 32,
+    SCATTERED_CLASSES = 4,
+    SCATTERED_LINES = 256, /* under twice this many are added to a cell one after another */
+    CELL_VECTORS = (2 * MATRIX_ORDER + TF_LANES - 1) / TF_LANES
 };
 
 /* The first line in [first, end) whose sorted position is at least origin + distance. */
@@ -31,38 +35,150 @@ TF_FUNCTION tf_index walk_to_line(TF_IN(float) position, tf_index first, tf_inde
     return TF_MIN(first, end);
 }
 
-/* Adds to `moments` those of lines [first, end) that belong to a cell and a class. Lengths are in cells. */
-TF_FUNCTION void spread_lines(real *moments, bool sloped, TF_IN(float) position, TF_IN(real) state, line_layout layout,
-                              tf_index first, tf_index end, matrix_tile tile, width_class widths, int cell)
+typedef struct {
+    vreal high;
+    dual strength, offset, gamma, sigma;
+    vreal place; /* in cells. It does not depend on the cell, so exactly one claims each line whatever the rounding. */
+} placed_lines;
+
+TF_FUNCTION placed_lines place_lines(bool sloped, TF_IN(float) position, TF_IN(real) state, line_layout layout,
+                                     matrix_tile tile, tf_index at, tf_index end)
+{
+    placed_lines lines;
+    lines.high = TF_LOAD(position, at);
+    lines.strength = LOAD_LINES(state, layout, STRENGTH_PLANE, at, sloped);
+    lines.offset = LOAD_LINES(state, layout, OFFSET_PLANE, at, sloped);
+    lines.gamma = LOAD_LINES(state, layout, LORENTZ_PLANE, at, sloped);
+    lines.sigma = LOAD_LINES(state, layout, GAUSS_PLANE, at, sloped);
+    lines.place = ((lines.high - tile.origin) + lines.offset.value) * (1 / tile.cell);
+    lines.place = tf_lane() < (real)(int)(end - at) ? lines.place : tf_splat(-1);
+    return lines;
+}
+
+/* `inside` for the lines of a class, and `outside` for the rest. */
+TF_FUNCTION vreal by_class(const placed_lines *lines, width_class widths, vreal inside, vreal outside)
+{
+    const vreal gamma = lines->gamma.value, sigma = lines->sigma.value;
+    inside = ((gamma >= widths.lorentz_from) & (gamma < widths.lorentz_to)) ? inside : outside;
+    return ((sigma >= widths.gauss_from) & (sigma < widths.gauss_to)) ? inside : outside;
+}
+
+/* About a cell's centre and a class's widths. Lengths are in cells. */
+TF_FUNCTION void add_placed_moments(vreal *sums, bool sloped, const placed_lines *lines, matrix_tile tile, vreal cell,
+                                    vreal lorentz, vreal variance)
 {
     const real scale = 1 / tile.cell;
-    const vreal origin = tf_splat(tile.origin), along = tf_splat((real)cell * tile.cell);
+    const vreal origin = tf_splat(tile.origin), along = cell * tile.cell;
     const vreal centre = origin + along, centre_low = tf_sum_error(origin, along, centre);
+    add_dual_moments(sums, MATRIX_ORDER, sloped, lines->strength,
+                     d_times(d_plus(d_plus(lines->offset, -centre_low), lines->high - centre), scale),
+                     d_times(d_plus(lines->gamma, -lorentz), -scale),
+                     d_times(d_plus(d_square(lines->sigma), -variance), scale * scale));
+}
+
+/* Adds to `moments` those of lines [first, end) that belong to a cell and a class. */
+TF_FUNCTION void gather_lines(real *moments, bool sloped, TF_IN(float) position, TF_IN(real) state, line_layout layout,
+                              tf_index first, tf_index end, matrix_tile tile, width_class widths, int cell)
+{
     vreal sums[2 * MATRIX_ORDER];
     TF_UNROLL
     for (int k = 0; k < 2 * MATRIX_ORDER; k++) sums[k] = tf_splat(0);
     for (tf_index at = first; at < end; at += TF_LANES) {
-        const vreal high = TF_LOAD(position, at);
-        const dual offset = LOAD_LINES(state, layout, OFFSET_PLANE, at, sloped);
-        const dual gamma = LOAD_LINES(state, layout, LORENTZ_PLANE, at, sloped);
-        const dual sigma = LOAD_LINES(state, layout, GAUSS_PLANE, at, sloped);
-        /* `place` does not depend on the cell, so exactly one cell claims each line whatever the rounding. */
-        const vreal place = ((high - origin) + offset.value) * scale;
-        vreal share = tf_lane() < (real)(int)(end - at) ? tf_splat(1) : tf_splat(0);
-        share = ((place >= (real)cell - TF_R(0.5)) & (place < (real)cell + TF_R(0.5))) ? share : tf_splat(0);
-        share = ((gamma.value >= widths.lorentz_from) & (gamma.value < widths.lorentz_to)) ? share : tf_splat(0);
-        share = ((sigma.value >= widths.gauss_from) & (sigma.value < widths.gauss_to)) ? share : tf_splat(0);
-        add_dual_moments(sums, MATRIX_ORDER, sloped,
-                         d_times(LOAD_LINES(state, layout, STRENGTH_PLANE, at, sloped), share),
-                         d_times(d_plus(d_plus(offset, -centre_low), high - centre), scale),
-                         d_times(d_plus(gamma, -widths.lorentz), -scale),
-                         d_times(d_plus(d_square(sigma), -widths.variance), scale * scale));
+        placed_lines lines = place_lines(sloped, position, state, layout, tile, at, end);
+        const vreal share = ((lines.place >= (real)cell - TF_R(0.5)) & (lines.place < (real)cell + TF_R(0.5)))
+                                ? tf_splat(1)
+                                : tf_splat(0);
+        lines.strength = d_times(lines.strength, by_class(&lines, widths, share, tf_splat(0)));
+        add_placed_moments(sums, sloped, &lines, tile, tf_splat((real)cell), tf_splat(widths.lorentz),
+                           tf_splat(widths.variance));
     }
     TF_SUM_EACH(sums, moments, 2 * MATRIX_ORDER);
 }
 
-/* Groups cover a tile's cells on axis 0, and the classes on axis 1. Each cell has one owner, which gathers its
- * lines: there are no atomics, and the result is the same on every run. planes is [class][moment][cell], complex. */
+/* Adds each of lines [first, end) to its own slot: a cell from `start` on, in one of `count` classes. The slot after
+ * those takes the rest. With a few vectors of lines to a cell, this saves a sum across the lanes for each. */
+TF_FUNCTION void scatter_lines(vreal *slots, bool sloped, TF_IN(float) position, TF_IN(real) state, line_layout layout,
+                               tf_index first, tf_index end, matrix_tile tile, const width_class *classes, int count,
+                               int start)
+{
+    const vreal spare = tf_splat((real)(count * SCATTERED_CELLS));
+    for (tf_index at = first; at < end; at += TF_LANES) {
+        const placed_lines lines = place_lines(sloped, position, state, layout, tile, at, end);
+        vreal cell = tf_round(lines.place), slot = spare, lorentz = tf_splat(0), variance = tf_splat(0);
+        cell = lines.place >= cell + TF_R(0.5) ? cell + 1 : lines.place < cell - TF_R(0.5) ? cell - 1 : cell;
+        for (int k = 0; k < count; k++) {
+            slot = by_class(&lines, classes[k], cell + (real)(k * SCATTERED_CELLS - start), slot);
+            lorentz = by_class(&lines, classes[k], tf_splat(classes[k].lorentz), lorentz);
+            variance = by_class(&lines, classes[k], tf_splat(classes[k].variance), variance);
+        }
+        slot = ((cell >= (real)start) & (cell < (real)(start + SCATTERED_CELLS))) ? slot : spare;
+        const vint place = tf_to_int(slot * (real)(int)CELL_VECTORS);
+        vreal rows[CELL_VECTORS * TF_LANES];
+        TF_UNROLL
+        for (int n = 0; n < CELL_VECTORS * TF_LANES; n++) rows[n] = tf_splat(-TF_R(0.0)); /* adding it is no work */
+        add_placed_moments(rows, sloped, &lines, tile, cell, lorentz, variance);
+        TF_UNROLL
+        for (int part = 0; part < CELL_VECTORS; part++) {
+            tf_transpose(rows + part * TF_LANES);
+            TF_UNROLL
+            for (int lane = 0; lane < TF_LANES; lane++)
+                slots[TF_LANE_OF(place, lane) + part] += rows[part * TF_LANES + lane];
+        }
+    }
+}
+
+/* Moves the slots of TF_LANES cells to a class's planes, and leaves zeros. */
+TF_FUNCTION void empty_slots(vreal *slots, TF_OUT(real) planes, tf_index at)
+{
+    vreal rows[CELL_VECTORS * TF_LANES];
+    TF_UNROLL
+    for (int part = 0; part < CELL_VECTORS; part++) {
+        TF_UNROLL
+        for (int cell = 0; cell < TF_LANES; cell++) {
+            rows[part * TF_LANES + cell] = slots[cell * CELL_VECTORS + part];
+            slots[cell * CELL_VECTORS + part] = tf_splat(0);
+        }
+        tf_transpose(rows + part * TF_LANES);
+    }
+    TF_UNROLL
+    for (int n = 0; n < MATRIX_ORDER; n++) TF_STORE_COMPLEX(planes, at + n * TILE_CELLS, rows[2 * n], rows[2 * n + 1]);
+}
+
+/* A group's cells, in `count` classes from `number` on. A cell's lines lie from `before` it to `after` it. */
+TF_COLD_FUNCTION void scatter_cells(TF_IN(float) position, TF_IN(real) state, line_layout layout, matrix_tile tile,
+                                    TF_IN(width_class) classes, tf_index number, int count, int start, tf_index first,
+                                    real before, real after, TF_OUT(real) planes)
+{
+    vreal slots[(SCATTERED_CLASSES * SCATTERED_CELLS + 1) * CELL_VECTORS];
+    width_class widths[SCATTERED_CLASSES];
+    for (int k = 0; k < count; k++) widths[k] = classes[number + k];
+    for (int k = 0; k < (count * SCATTERED_CELLS + 1) * CELL_VECTORS; k++) slots[k] = tf_splat(0);
+    tf_index end = first;
+    for (int stage = start; stage < start + CELLS_PER_GROUP; stage += SCATTERED_CELLS) {
+        first = walk_to_line(position, first, tile.end_line, tile.origin, (real)stage * tile.cell - before);
+        end = walk_to_line(position, end, tile.end_line, tile.origin,
+                           (real)(stage + SCATTERED_CELLS - 1) * tile.cell + after);
+        if (layout.sloped)
+            scatter_lines(slots, true, position, state, layout, first, end, tile, widths, count, stage);
+        else
+            scatter_lines(slots, false, position, state, layout, first, end, tile, widths, count, stage);
+        for (int k = 0; k < count * SCATTERED_CELLS; k += TF_LANES)
+            empty_slots(slots + k * CELL_VECTORS, planes,
+                        (number + k / SCATTERED_CELLS) * MATRIX_ORDER * TILE_CELLS + stage + k % SCATTERED_CELLS);
+    }
+}
+
+/* Whether SCATTERED_LINES in a row lie within `width`, from `first` until origin + distance. */
+TF_FUNCTION bool is_crowded(TF_IN(float) position, tf_index first, matrix_tile tile, real distance, real width)
+{
+    for (tf_index at = first; at + SCATTERED_LINES < tile.end_line && position[at] - tile.origin < distance;
+         at += SCATTERED_LINES)
+        if (position[at + SCATTERED_LINES] - position[at] < width) return true;
+    return false;
+}
+
+/* Groups cover a tile's cells on axis 0, and the classes on axis 1. Each cell has one owner: there are no atomics, and
+ * the result is the same on every run. planes is [class][moment][cell], complex. */
 TF_KERNEL(matrix_spread, TF_IN(float) position, TF_IN(real) state, line_layout layout, TF_IN(matrix_tile) tiles,
           TF_IN(width_class) classes, TF_OUT(real) planes)
 {
@@ -74,6 +190,15 @@ TF_KERNEL(matrix_spread, TF_IN(float) position, TF_IN(real) state, line_layout l
         const real before = half_cell + tile.offset_max, after = half_cell - tile.offset_min;
         tf_index first =
             find_line(position, tile.first_line, tile.end_line, tile.origin, (real)start * tile.cell - before);
+        if (TF_LANES > 1 &&
+            !is_crowded(position, first, tile, (real)(start + ITEM_CELLS) * tile.cell + after, before + after)) {
+            const int rank = (int)TF_GROUP(1) - tile.first_class;
+            if (rank % SCATTERED_CLASSES == 0)
+                scatter_cells(position, state, layout, tile, classes, TF_GROUP(1),
+                              TF_MIN(tile.class_count - rank, (int)SCATTERED_CLASSES), start, first, before, after,
+                              planes);
+            continue;
+        }
         tf_index end = first;
         for (int stage = start; stage < start + ITEM_CELLS; stage += STAGED_CELLS) {
             real moments[STAGED_CELLS][2 * MATRIX_ORDER];
@@ -87,9 +212,9 @@ TF_KERNEL(matrix_spread, TF_IN(float) position, TF_IN(real) state, line_layout l
                 for (tf_index at = first; at < end; at += batch) {
                     const tf_index stop = TF_MIN(at + batch, end);
                     if (layout.sloped)
-                        spread_lines(moments[k], true, position, state, layout, at, stop, tile, widths, stage + k);
+                        gather_lines(moments[k], true, position, state, layout, at, stop, tile, widths, stage + k);
                     else
-                        spread_lines(moments[k], false, position, state, layout, at, stop, tile, widths, stage + k);
+                        gather_lines(moments[k], false, position, state, layout, at, stop, tile, widths, stage + k);
                 }
             }
             TF_UNROLL

@@ -75,10 +75,12 @@ void trifid_view_init(trifid_view *view, size_t size, const void *data, trifid_t
                       const int64_t *shape)
 {
     trifid_view made = {0, const_cast<void *>(data), type, TRIFID_BYTE_ORDER_NATIVE, rank, {}, {}};
-    // What makes no sense here is refused by the call that gets the view.
+    // It has no way to fail, so it allocates nothing. What makes no sense is refused by the call that gets the view.
     guarded(nullptr, [&](Warnings &) {
-        if (shape != nullptr && rank > 0 && rank <= TRIFID_MAX_RANK) std::copy_n(shape, rank, made.shape);
-        std::ranges::copy(dense_view(data, read_type(type), read_shape(rank, shape, "")).strides, made.strides);
+        if (shape == nullptr || rank < 1 || rank > TRIFID_MAX_RANK) return;
+        std::copy_n(shape, rank, made.shape);
+        std::uint64_t stride = element_bytes(read_type(type));
+        for (int axis = rank; axis-- > 0; stride *= shape[axis]) made.strides[axis] = static_cast<std::int64_t>(stride);
     });
     initialise(view, size, made);
 }

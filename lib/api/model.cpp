@@ -77,7 +77,7 @@ std::pair<ModelOptions, Progress> read_options(const trifid_model_options *optio
     for (const char *gas : elements_at(given.gases, given.gas_count, "gases"))
         read.gases.emplace_back(&required(gas, "a gas"));
     check(read);
-    return {std::move(read), {given.progress, given.progress_user, "computing a spectrum"}};
+    return {std::move(read), Progress(given.progress, given.progress_user, "computing a spectrum")};
 }
 
 std::vector<Absorber> read_lists(const trifid_lines *const *lists, std::size_t count)

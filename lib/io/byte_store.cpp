@@ -36,16 +36,17 @@ ByteStore::ByteStore(const std::string &folder)
     if (folder.empty()) return;
     name_ = "a temporary file in " + printable(folder);
     std::string path = folder + "/.trifid-XXXXXX";
-    file_ = std::make_shared<Descriptor>(mkostemp(path.data(), O_CLOEXEC));
-    if (!file_->is_open()) refuse_unwritable(name_);
+    Descriptor file(mkostemp(path.data(), O_CLOEXEC));
+    if (!file.is_open()) refuse_unwritable(name_);
     unlink(path.c_str());
+    file_ = std::make_shared<Descriptor>(std::move(file));
 }
 
 ByteStore ByteStore::of_file(const std::string &path)
 {
     ByteStore store;
     store.name_ = printable(path);
-    store.file_ = std::make_shared<Descriptor>(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    store.file_ = std::make_shared<Descriptor>(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC)));
     store.size_ = size_of(*store.file_, store.name_);
     return store;
 }

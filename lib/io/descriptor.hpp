@@ -23,7 +23,7 @@ namespace trifid {
 class Descriptor {
 public:
     explicit Descriptor(int number) : number_(number) {}
-    Descriptor(const Descriptor &) = delete;
+    Descriptor(Descriptor &&from) noexcept : number_(std::exchange(from.number_, -1)) {}
     Descriptor &operator=(const Descriptor &) = delete;
     ~Descriptor() { close(); }
 

@@ -87,8 +87,8 @@ public:
         std::vector<char> storage;
         std::size_t bytes = 0;
         for (std::string_view chunk; !(chunk = file.next_chunk(storage)).empty();) {
-            if ((bytes += chunk.size()) > most_bytes)
-                refuse(text("a table may have ", bytes_text(most_bytes), "; thin it"));
+            bytes += chunk.size();
+            if (bytes > most_bytes) refuse(text("a table may have ", bytes_text(most_bytes), "; thin it"));
             while (!chunk.empty()) take(take_line(chunk));
         }
         const auto has_digit = [](const Row &row) { return std::ranges::any_of(row.words, is_digit); };

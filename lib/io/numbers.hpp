@@ -60,7 +60,7 @@ inline double parse_fixed(std::string_view field, std::size_t decimals)
     const std::size_t point = field.size() - decimals - 1;
     if (std::endian::native != std::endian::little || field[point] != '.') return NAN;
     const bool is_negative = point == 1 && field[0] == '-';
-    const std::int64_t whole = is_negative ? 0 : detail::whole_number(field.data(), point, true);
+    const std::int64_t whole = is_negative ? 0 : detail::whole_number(&field.front(), point, true);
     const std::int64_t part = detail::whole_number(field.data() + point + 1, decimals, false);
     if ((whole | part) < 0) return NAN;
     const double size = static_cast<double>(whole * powers[decimals] + part) / static_cast<double>(powers[decimals]);

@@ -3,12 +3,10 @@
 
 #include "lines/packed_about.hpp"
 
-#include <nlohmann/json.hpp>
+#include "io/json.hpp"
 
 namespace trifid {
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr std::pair<const char *, double Rounding::*> rounding_keys[] = {{"position", &Rounding::position},
                                                                          {"shift", &Rounding::shift},
@@ -18,22 +16,23 @@ constexpr std::pair<const char *, double Rounding::*> rounding_keys[] = {{"posit
                                                                          {"exponent", &Rounding::exponent},
                                                                          {"relative_shift", &Rounding::relative_shift}};
 
-Json species_json(const Catalogue &catalogue, Species species)
+void write_species(const Catalogue &catalogue, Species species, Json &json)
 {
     const trifid_species &count = catalogue.tally.species.at(species);
-    Json json = {{"molecule", count.isotopologue->molecule},
-                 {"isotopologue", count.isotopologue->isotopologue},
-                 {"lines", count.line_count},
-                 {"from", count.wavenumber_min_cm1},
-                 {"to", count.wavenumber_max_cm1},
-                 {"intensity", count.intensity_sum_cm}};
-    if (const std::shared_ptr<const OwnSpecies> own = catalogue.own(species))
-        json["own"] = {{"name", own->name},
-                       {"mass", own->facts.molar_mass_g},
-                       {"source", own->partition.source()},
-                       {"temperatures", own->partition.temperatures()},
-                       {"sums", own->partition.sums()}};
-    return json;
+    json["molecule"] = count.isotopologue->molecule;
+    json["isotopologue"] = count.isotopologue->isotopologue;
+    json["lines"] = count.line_count;
+    json["from"] = count.wavenumber_min_cm1;
+    json["to"] = count.wavenumber_max_cm1;
+    json["intensity"] = count.intensity_sum_cm;
+    if (const std::shared_ptr<const OwnSpecies> own = catalogue.own(species)) {
+        Json &facts = json["own"] = Json::object();
+        facts["name"] = own->name;
+        facts["mass"] = own->facts.molar_mass_g;
+        facts["source"] = own->partition.source();
+        facts["temperatures"] = own->partition.temperatures();
+        facts["sums"] = own->partition.sums();
+    }
 }
 
 /// Text from a file may have anything in it. What Trifid wrote is already printable, and stays as it is.
@@ -69,13 +68,16 @@ Species read_species(const Json &json, Catalogue &catalogue, const std::string &
 
 std::string about_text(const Catalogue &catalogue, const PageStore &store)
 {
-    Json json = {{"program", "trifid " PACKAGE_VERSION},
-                 {"sources", Json::array()},
-                 {"species", Json::array()},
-                 {"quanta", store.has_quanta},
-                 {"unknown_energies", catalogue.tally.unknown_energies}};
+    JsonTree tree(Json::object());
+    Json &json = tree.root;
+    json["program"] = "trifid " PACKAGE_VERSION;
+    json["quanta"] = store.has_quanta;
+    json["unknown_energies"] = catalogue.tally.unknown_energies;
+    json["rounding"] = Json::object();
+    for (const char *list : {"sources", "species", "broadeners"}) json[list] = Json::array();
     for (const std::string &source : catalogue.sources) json["sources"].push_back(printable(source));
-    for (const Species species : store.slots) json["species"].push_back(species_json(catalogue, species));
+    for (const Species species : store.slots)
+        write_species(catalogue, species, json["species"].emplace_back(Json::object()));
     for (const PageStore::Gas &gas : store.gases) json["broadeners"].push_back(printable(gas.name));
     for (const auto &[key, member] : rounding_keys) json["rounding"][key] = std::min(catalogue.rounding.*member, 1e30);
     return json.dump();
@@ -85,7 +87,8 @@ PackedAbout read_about(std::string_view words, const std::string &name)
 {
     PackedAbout about;
     try {
-        const Json json = Json::parse(words);
+        const JsonTree tree(Json::parse(words));
+        const Json &json = tree.root;
         if (json.at("species").size() > most_species || json.at("broadeners").empty())
             refuse_packed(name, "is damaged in its description");
         for (const Json &source : json.at("sources")) about.catalogue.sources.push_back(words_in(source));

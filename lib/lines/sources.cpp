@@ -3,10 +3,10 @@
 
 #include <filesystem>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "io/descriptor.hpp"
+#include "io/json.hpp"
 
 namespace trifid {
 namespace {
@@ -162,10 +162,11 @@ std::vector<std::string> hapi_extras(const FileRef &file)
     std::string contents(std::size_t{1} << 20, '\0');
     contents.resize(open_bytes(header)->read(contents.data(), contents.size()));
     try {
-        std::vector<std::string> extras = nlohmann::json::parse(contents).value("extra", std::vector<std::string>());
+        const JsonTree tree(Json::parse(contents));
+        std::vector<std::string> extras = tree.root.value("extra", std::vector<std::string>());
         for (std::string &extra : extras) extra = lower_case(extra);
         return extras;
-    } catch (const nlohmann::json::exception &failure) {
+    } catch (const Json::exception &failure) {
         refuse_damaged(header.name(), text("is not a HAPI header: ", printable(failure.what())));
     }
 }

@@ -46,6 +46,8 @@ Gas::Gas(const DualConditions &conditions, const Catalogue &catalogue, const Par
         const double mass = facts.molar_mass_g * 1e-3 / physics::avogadro;
         doppler[species] = std::sqrt(physics::boltzmann * temperature / mass) / physics::light;
         doppler_min = std::min(doppler_min, doppler[species]);
+        if (state.species == 0) state.first_species = species; // they ascend
+        state.species = species + 1 - state.first_species;
         doppler_max = std::max(doppler_max, doppler[species]);
     }
 }

@@ -69,6 +69,8 @@ template <class Types> void LineState<Types>::run_kernel(const Gas &gas, Stopwat
                                              static_cast<tf_index>(list().partners()),
                                              std::ssize(gas.departures),
                                              from.process,
+                                             from.first_species,
+                                             from.species,
                                              sloped(from.boltzmann),
                                              sloped(from.log_temperature),
                                              sloped(from.air_pressure),

@@ -17,8 +17,9 @@ constexpr tf_index tree_stride = 1024, forced_tree_stride = 64; // points given 
 
 /// Nanoseconds on one AVX-512 core in float, from the stage times of `make bench`. Only their ratios matter.
 namespace cost {
-constexpr double tile = 25e3, width_class = 115e3, crowded_cell = 100, spread_line = 5, sample = 10;
-constexpr double node = 0.5, wing = 0.8, core = 6;
+constexpr double tile = 25e3, width_class = 60e3, spread_line = 9, sample = 6;
+constexpr double node = 0.5, wing = 0.8, core = 4.5;
+constexpr double matrix_in_float64 = 1.6; // its cost grows by this much more than the tree's
 } // namespace cost
 
 class Planner {
@@ -68,7 +69,9 @@ public:
         const double nodes = task_.budget.opening * std::log2(static_cast<double>(outline_.blocks.size()) + 1);
         // A mean takes several values of each profile, and a slope the work of about three.
         const double per_sample = task_.cell_width > 0 ? 6 : task_.budget.has_slopes ? 3.5 : 1;
-        return cost_per_point(tile) < nodes * cost::node + per_sample * (near * cost::wing + in_core * cost::core);
+        const double wider = task_.budget.precision == Precision::float64 ? cost::matrix_in_float64 : 1;
+        return wider * cost_per_point(tile) <
+               nodes * cost::node + per_sample * (near * cost::wing + in_core * cost::core);
     }
 
 private:
@@ -86,11 +89,11 @@ private:
     static double cost_per_point(const Tile &tile)
     {
         const auto lines = static_cast<double>(lines_of(tile).count);
-        const double scanned = lines * (1 + (tile.shape.offset_max - tile.shape.offset_min) / tile.shape.cell);
-        const double per_class =
-            cost::width_class + cost::crowded_cell * std::min(scanned, tile_cells) + cost::spread_line * scanned;
-        return cost::sample + (cost::tile + static_cast<double>(tile.classes.size()) * per_class) /
-                                  static_cast<double>(tile.points.count);
+        const auto classes = static_cast<double>(tile.classes.size());
+        const double scanned = lines * (1 + (tile.shape.offset_max - tile.shape.offset_min) / (32 * tile.shape.cell));
+        const double spreading = cost::spread_line * scanned * std::ceil(classes / 4); // 32 cells of 4 classes at once
+        return cost::sample +
+               (cost::tile + classes * cost::width_class + spreading) / static_cast<double>(tile.points.count);
     }
 
     /// The lines within `reach` of [first, last], trimmed to whole blocks where the slack allows.

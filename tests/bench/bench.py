@@ -12,6 +12,7 @@ import long_list_workloads
 import model_workloads
 import python_workloads
 import spectrum_workloads
+import unusual_workloads
 
 
 def main() -> None:
@@ -19,7 +20,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument(
-        "workloads", nargs="*", help="spectra, long, models, grid, image, file, vast, arrays or python [all]"
+        "workloads", nargs="*", help="spectra, long, models, grid, image, file, vast, arrays, python or unusual [all]"
     )
     arguments = parser.parse_args()
     build = arguments.build.resolve()
@@ -31,6 +32,7 @@ def main() -> None:
         "models": lambda: model_workloads.models(build, arguments.data),
         "grid": lambda: grid_workloads.grid(build, arguments.data),
         "python": lambda: python_workloads.python(build, arguments.data),
+        "unusual": lambda: unusual_workloads.unusual(build, arguments.data),
         "image": lambda: image_workloads.in_memory(build, ids),
         "file": lambda: image_workloads.file_to_file(build),
         "vast": lambda: image_workloads.vast(build),

@@ -8,7 +8,7 @@ staging=$(mktemp -d)
 trap 'rm -rf "$staging"' EXIT
 top=$staging/trifid-gpu
 mkdir -p "$top/bin" "$top/lib"
-cp "$(dirname "$0")/run" "$(dirname "$0")/../../LICENSE" "$top"
+cp "$(dirname "$0")/run" "$(dirname "$0")/cupy_peer.py" "$(dirname "$0")/../../LICENSE" "$top"
 
 for program; do
     real=$(dirname "$program")/.libs/$(basename "$program") # libtool leaves a script in a shared program's place

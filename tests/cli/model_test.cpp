@@ -86,6 +86,8 @@ TEST_F(Measuring, LayersComeAsPeopleSaveThem)
           "\xEF\xBB\xBF"
           "Burner 2\r\n\r\nLayer;L [m];T (\xC2\xB0"
           "C);CO (ppm);p (hPa)\r\n1;0,1;1226,85;50000;1013,25\r\n;;;;\r\n2;2,5;126,85;2000;506,625\r\n",
+          "layer no.,layer temperature,p,CO mole fraction,layer thickness "
+          "[m]\n1,1500,1,0.05,0.1\n2,400,0.5,0.002,2.5\n",
           "# x_CO [%]  T [K]  path_length_cm  p_atm\n5 1500 10 1\n0.2 400 250 0.5\n",
           "temperature\tpressure\tx\tlength\n[K]\t[atm]\t[-]\t[mm]\n1500\t1\t0,05\t100\n400\t0,5\t0,002\t2500\n"}) {
         scratch.write("l.csv", table);
@@ -96,6 +98,8 @@ TEST_F(Measuring, LayersComeAsPeopleSaveThem)
         {"T,p,x,L\n1500,1,0,05,10\n400,1,0,002,250\n", "decimal"},
         {"T,p (psi),x,L\n1500,1,0.05,10\n", "p (psi)"},
         {"T,p,x,L\n1500,1,5,10\n", "l.csv:2: column 3 has 5"},
+        {"T,p,CO [g/kg],L\n1500,1,0.05,10\n", "CO [g/kg]"},
+        {"T,p,x,L\nK,bar,-,m\n1500,1,0.05,10\n", "brackets"},
         {"1500 1 0.05\n", "must be four"},
         {"T,p,x,T\n1500,1,0.05,10\n", "repeats"}};
     for (const auto &[table, cause] : faults) {
@@ -164,11 +168,29 @@ TEST_F(Measuring, DataComeAsPeopleSaveThem)
         {replaced(clean, "2105.000000", "2,105.000000"), "data.txt:101"},
         {replaced(clean, "2105.000000", "21O5"), "data.txt:101: '21O5' is not a number"},
         {replaced(clean, " 0\\.(..)", " $1."), "percent"},
+        {"wavenumber absorbance\n" + clean, "-log10"},
+        {"wavenumber radiance\n" + clean, "another quantity"},
+        {"wavenumber T error[%]\n" + replaced(clean, "\n", " 0.2\n"), "relative"},
         {"no numbers\n", "no rows of numbers"}};
     for (const auto &[variant, cause] : faults) {
         scratch.write("data.txt", variant);
         EXPECT_TRUE(refuses(fit, 1, {cause}));
     }
+}
+
+TEST_F(Measuring, ARadianceIsConvertedFromItsColumnsUnit)
+{
+    const Values exact = oracle::radiance({co.lines()}, {{1200, 1, {0.03}, 5}}, points, 0);
+    std::string table = "wavelength [Angstrom],radiance [mW/(m2 sr cm-1)]\n";
+    for (std::size_t at = 0; at < points.size(); at++)
+        table += std::to_string(1e8 / points[at]) + "," + std::to_string(1e7 * exact[at]) + "\n";
+    scratch.write("glow.csv", table);
+    const std::string command = "fit co.par --data glow.csv --quantity radiance -T 1100 -x 0.02 -L 5 --free T,x --json";
+    const auto found = nlohmann::json::parse(trifid(command).out)["parameters"];
+    EXPECT_NEAR(found["T"]["value"], 1200, 1);
+    EXPECT_NEAR(found["x"]["value"], 0.03, 1e-4);
+    scratch.write("glow.csv", replaced(table, "\\[Angstrom\\]", ""));
+    EXPECT_TRUE(refuses(command, 2, {"wavelengths with no unit"}));
 }
 
 TEST_F(Measuring, MisuseIsExplained)

@@ -174,9 +174,10 @@ def test_a_batch_goes_past_a_bad_image_and_resumes(images, ranks):
     assert "(options)" in Run(batch(images, "--resume --nokernelnorm")).end(1)
     Path("in3.fits").write_bytes(good)
     Path("out/in5_convolved.fits").unlink()
+    Path("out/in6_convolved.fits").write_bytes(b"")
     images["in1"] = images["in1"][::-1]
     fits.writeto("in1.fits", images["in1"], overwrite=True)
-    assert "4 of 7 parts were done already" in Run(batch(images, "--resume"), 2).end()
+    assert "3 of 7 parts were done already" in Run(batch(images, "--resume"), 2).end()
     check_outputs(images)
     assert "7 of 7" in Run(batch(images, "--resume")).end()
     assert Run(batch(images)).end() == ""

@@ -177,3 +177,23 @@ def test_refusals_leave_nothing_behind(few, words, status, message):
 
 def test_only_one_rank_reports_a_mistake(few):
     assert Run(f"{GRID} -o grid.txt", 3).end(2).count("end grid.txt in .h5") == 1
+
+
+def test_faint_gaps_warn_and_have_logarithms():
+    Run("example co -o model.par").end()
+    job = "grid model.par --range 2140 2150 -T 300 -p 1e-6 -o thin.h5"
+    assert "lower --tolerance" in Run(job).end()
+    assert read("thin.h5")["xsecarr"].min() == 1e-60
+    assert Run(job + " --tolerance 1e-6").end() == ""
+
+
+def test_mistakes_are_refused_before_anything_is_written(few):
+    Path("lists").mkdir()
+    Path("lists/co.par").write_bytes(Path("co.par").read_bytes())
+    job = "--range 2000 2001 -T 300"
+    assert "write it outside" in Run(f"grid lists {job} -p 1 -o lists/t.h5").end(2)
+    assert "at both" in Run(f"grid co.par {job} -p 1e-3:100bar:6:log -o t.h5").end(2)
+    assert "resolving power" in Run(f"grid co.par {job} -p 1 --resolving-power 0.3 -o t.h5").end(2)
+    assert not list(Path().glob("**/t.h5*"))
+    Path("t.h5").write_text("words")
+    assert "damaged" in Run(f"grid co.par {job} -p 1 -o t.h5 --resume").end(1)

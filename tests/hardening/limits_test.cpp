@@ -44,7 +44,12 @@ TEST_F(Limits, OfSpectra)
     EXPECT_TRUE(refused("points", [&] { Spectrum(line, {0, 1e5, 1e-6}, {{296, 1, 1}}, cpu); }));
     EXPECT_TRUE(refused("points", [&] { Spectrum(line, {1, 1e7}, {{296, 1e-6, 1}}, cpu); }));
     const std::vector<Conditions> many(100'000, {296, 1, 1});
-    EXPECT_TRUE(refused("points", [&] { Spectrum(line, {2000, 3000, 1e-4}, many, cpu); }));
+    EXPECT_TRUE(refused(
+        "points",
+        [&] {
+            Spectrum(line, {2000, 3000, 1e-4}, many, cpu);
+        },
+        1e8));
 }
 
 TEST_F(Limits, OfModels)
@@ -68,11 +73,11 @@ TEST_F(Limits, OfModels)
 
 TEST_F(Limits, OfArraysAndKernels)
 {
-    EXPECT_TRUE(refused("elements", [&] { Array(TRIFID_TYPE_INT8, {1 << 24, 1 << 24, 2}); }));
+    EXPECT_TRUE(refused("2^48", [&] { Array(TRIFID_TYPE_INT8, {1 << 24, 1 << 24, 2}); }));
     EXPECT_TRUE(refused("no room", [&] { Array(TRIFID_TYPE_INT8, {1 << 24, 1 << 24}); }));
     EXPECT_TRUE(refused("no room", [&] { repeat(Array(TRIFID_TYPE_INT8, {2}), {1LL << 45}); }));
     EXPECT_TRUE(refused("taps", [&] { ConvolvePlan(repeated({9, 9}), repeated({8193, 8193}), {}, cpu); }));
-    EXPECT_TRUE(refused("32767", [&] { ConvolvePlan(repeated({9, 9}), repeated({3, 32769}), {}, cpu); }));
+    EXPECT_TRUE(refused("32767", [&] { ConvolvePlan(repeated({9, 9}), repeated({32769, 3}), {}, cpu); }));
     EXPECT_TRUE(refused("taps", [&] { Array::made_by(trifid_profile_create, "gaussian:3000", 3); }));
     EXPECT_TRUE(refused("32768", [&] { Array::made_by(trifid_example_field, 32769, 32768, 1); }));
     EXPECT_TRUE(refused("8192", [&] { Formula("x" + std::string(8192, ' ')); }));

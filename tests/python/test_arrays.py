@@ -122,3 +122,13 @@ def test_fits_files(tmp_path):
     trifid.Array(X).save(tmp_path / "x.fits", history="made here")
     assert_array_equal(fits.getdata(tmp_path / "x.fits"), X)
     assert_array_equal(np.asarray(trifid.read_fits(tmp_path / "x.fits")), X)
+
+
+def test_no_unit_is_dropped():
+    a = np.arange(1.0, 4)
+    assert_allclose(trifid.Array(a) + 50 * u.percent, a + 0.5)
+    assert trifid.cosmology.age(50 * u.percent) == trifid.cosmology.age(0.5)
+    with pytest.raises(trifid.ArgumentError, match="km"):
+        trifid.Array(a, unit="m")[:] = trifid.Array(a, unit="km")
+    with pytest.raises(trifid.ArgumentError, match="unlike units"):
+        trifid.elementwise("x + y", x=a * u.m, y=a * u.km)

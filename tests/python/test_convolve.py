@@ -112,3 +112,10 @@ def test_compat_agrees_with_astropy(name, boundary, nan_treatment, normalize):
 def test_refusals(options, error, words):
     with pytest.raises(error, match=words):
         trifid.convolve(IMAGE, KERNEL, **options)
+
+
+def test_a_pixel_whose_window_has_no_weight_keeps_its_value():
+    image, taps = np.array([np.nan, 5, np.nan]), np.array([1.0, 0, 1])
+    for normalize in True, False:
+        expected = astropy.convolution.convolve(image, taps, normalize_kernel=normalize)
+        assert_allclose(trifid.compat.astropy.convolve(image, taps, normalize_kernel=normalize), expected)

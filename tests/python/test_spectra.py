@@ -169,3 +169,16 @@ def test_a_team_shares_one_spectrum_or_many(lines):
     many = trifid.spectrum(lines, **GRID, temperature=np.linspace(300, 900, 70), device=team)
     for row, kelvin in zip(many.values, np.linspace(300, 900, 70), strict=True):
         assert_allclose(row, exact(many.axis, kelvin, 1, 1), rtol=1e-3, atol=1e-6 * row.max())
+
+
+def test_errors_follow_the_datas_unit_and_inputs_are_copied(co):
+    points, gas = np.linspace(2140, 2150, 300), {"quantity": "transmittance", "mole_fraction": 0.01}
+    plan = trifid.SpectrumPlan(co, points=points, quantity="transmittance")
+    points += 1
+    assert plan(900, 1, 0.01).axis[0] == 2140
+    data = trifid.spectrum(co, points=points, temperature=900, **gas).values
+    spreads = [
+        trifid.fit(co, points, values, "T", errors=errors, temperature=800, **gas).uncertainties["T"]
+        for values, errors in ((data, 0.002), (100 * data * u.percent, 0.2), (data, 0.2 * u.percent))
+    ]
+    assert_allclose(spreads, spreads[0], rtol=1e-3)

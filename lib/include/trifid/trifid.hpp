@@ -47,8 +47,11 @@ protected:
     template <class Function, class... Argument> void create(Function function, Argument... arguments)
     {
         Object *made = nullptr;
-        warnings_ = call(function, arguments..., &made);
-        object_.reset(made);
+        warnings_ = call([&](trifid_error *error) {
+            const trifid_status status = function(arguments..., &made, error);
+            object_.reset(made); // before the warnings are copied, which can throw
+            return status;
+        });
     }
 
 private:

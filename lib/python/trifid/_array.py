@@ -200,6 +200,8 @@ class Array:
         part = part.reshape(shape or 1)
         if self.unit and is_quantity(value):
             value = in_unit(value, self.unit, "the value")
+        elif self.unit and unit_of(value) not in ("", self.unit):
+            raise ArgumentError(f"the array is in {self.unit} and the value in {unit_of(value)}; convert one of them")
         _core.array_assign(part._for_writing(), (None, operand(value, self.device)))
 
     def reshape(self, *shape: int | Sequence[int]) -> "Array":
@@ -344,7 +346,13 @@ def operand(value: Any, device: Device) -> object:
     return as_array(value, device)._handle
 
 
+def pure(value: Any) -> Any:
+    """A quantity such as a percentage becomes the number that it stands for."""
+    return in_unit(value, "", "") if is_quantity(value) and value.unit.is_equivalent("") else value
+
+
 def _combine(operation: int, a: Any, b: Any, into: Array | None) -> Array:
+    a, b = pure(a), pure(b)
     first, second, device = unit_of(a), unit_of(b), device_among([a, b])
     unit = first or second
     if operation == MULTIPLY and first and second:

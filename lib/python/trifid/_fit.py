@@ -8,7 +8,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from . import _core
-from ._convert import Floats, Path, Value, each, filled, floats, floats_at, in_unit, is_quantity, listed
+from ._convert import Floats, Path, Value, each, filled, floats, floats_at, in_unit, is_quantity, listed, unit_of
 from ._device import DeviceLike
 from ._errors import ArgumentError
 from ._gas import UNITS
@@ -55,9 +55,11 @@ def _columns(points: Floats, data: Value, errors: Value, unit: str) -> list[Floa
     """Those rows that have no gap, in order."""
     given = [points, floats(data, unit, "data")]
     if errors is not None:
-        if is_quantity(errors):
-            errors = in_unit(errors, unit, "errors")
-        given.append(np.full(points.shape, errors, float) if np.ndim(errors) == 0 else filled(errors).astype(float))
+        if unit_of(errors) or is_quantity(errors) or not unit_of(data):
+            errors = floats(errors, unit, "errors")
+        else:  # they are in the data's unit
+            errors = floats(filled(errors) * data.unit, unit, "errors")
+        given.append(np.full(points.shape, errors) if errors.ndim == 0 else errors)
     if points.ndim != 1 or any(column.shape != points.shape for column in given):
         raise ArgumentError("the points, the data and any errors must be 1-D, and equally long")
     kept = np.flatnonzero(~np.isnan(given).any(axis=0))

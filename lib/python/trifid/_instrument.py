@@ -6,7 +6,7 @@ from typing import Any, Literal, TypedDict
 import numpy as np
 
 from . import _core
-from ._convert import Floats, Value, choose, floats, in_unit, is_quantity
+from ._convert import Floats, Value, choose, filled, floats, in_unit, is_quantity
 from ._errors import ArgumentError
 
 QUANTITIES = ("absorption_coefficient", "cross_section", "optical_depth", "transmittance", "emissivity", "radiance")
@@ -88,10 +88,11 @@ def c_slit(given: Slit | str) -> dict[str, Any]:
         "slit_top": in_unit(slit.top, unit, "the slit's top"),
     }
     if slit.places is not None:
-        places, values = floats(slit.places, unit, "the slit's places"), floats(np.asarray(slit.values), "", "values")
+        places, values = floats(slit.places, unit, "the slit's places"), floats(filled(slit.values), "", "values")
         if places.shape != values.shape:
             raise ArgumentError("a measured slit needs one value for each place")
-        options |= {"slit_places": places, "slit_values": values, "slit_count": places.size}
+        kept = ~np.isnan(places + values)
+        options |= {"slit_places": places[kept], "slit_values": values[kept], "slit_count": int(kept.sum())}
     return options
 
 
@@ -113,7 +114,7 @@ def c_instrument(span: Value, step: Value, given: Instrument) -> dict[str, Any]:
     if (span is None) == (given.get("points") is None):
         raise ArgumentError("give either range=(low, high) or points")
     if span is None:
-        points = on_axis(given["points"], axis, "points").reshape(-1)
+        points = on_axis(given["points"], axis, "points").flatten()
         options |= {"points": points, "point_count": points.size}
     else:
         ends = on_axis(span, axis, "range")

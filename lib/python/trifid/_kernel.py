@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 
 from . import _core
 from ._array import Array, adopt, as_array, delivered, device_among, is_resident, operand
-from ._convert import TYPES, Path, each, listed, type_number, view
+from ._convert import TYPES, Path, each, is_quantity, listed, type_number, view
 from ._device import Device, DeviceLike, Report, opened
 from ._errors import ArgumentError
 
@@ -83,6 +83,9 @@ class Formula:
         given = [*((None, value) for value in values), *named.items()]
         inputs = [out, *(value for _, value in given)]
         place = device_among(inputs, device)
+        units: list[Any] = [value.unit for _, value in given if is_quantity(value)]
+        if any(one != other and one.is_equivalent(other) for one in units for other in units):
+            raise ArgumentError("a formula takes numbers as they are, and these have unlike units; convert them first")
         arguments = [(name, operand(value, place)) for name, value in given]
         target = None if out is None else as_array(out)._for_writing()
         if out is not None and not is_resident(out):

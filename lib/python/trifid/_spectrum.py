@@ -9,7 +9,7 @@ from typing import Any, Unpack, cast
 import numpy as np
 
 from . import _core
-from ._convert import Floats, Path, Value, check_names, floats_at, listed
+from ._convert import Floats, Path, Value, check_names, floats, floats_at, listed
 from ._device import DeviceLike, Report, handle_of
 from ._errors import ArgumentError
 from ._gas import Gas, Scene
@@ -77,7 +77,10 @@ class Spectrum:
 
     def quantiles(self, edges: Value, shares: Value) -> Floats:
         """Correlated-k coefficients: for each bin between the edges, the values that these shares of it lie below."""
-        ends, parts = (np.ascontiguousarray(one, np.float64).ravel() for one in (edges, shares))
+        ends, parts = (
+            floats(edges, self.axis_unit, "edges", spectral=True).ravel(),
+            floats(shares, "", "shares").ravel(),
+        )
         found = np.empty((*self.values.shape[:-1], max(ends.size - 1, 0), parts.size))
         for k, at in enumerate(np.ndindex(found.shape[:-2])):
             _core.spectrum_quantiles(self._handle, k, ends, ends.size, parts, parts.size, found[at])

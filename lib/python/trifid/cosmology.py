@@ -6,7 +6,7 @@ import numpy as np
 
 from . import _core
 from ._array import adopt, as_array, delivered, device_among, is_resident
-from ._convert import Value, in_unit
+from ._convert import Value, in_unit, is_quantity
 from ._device import DeviceLike
 
 __all__ = ["Cosmology", "age", "angular_diameter_distance", "comoving_distance", "luminosity_distance"]
@@ -35,6 +35,7 @@ class Cosmology:
         )
 
     def _evaluate(self, quantity: int, unit: str, redshift: Value, device: DeviceLike) -> Any:
+        redshift = in_unit(redshift, "", "redshift") if is_quantity(redshift) else redshift
         source = as_array(redshift, device_among([redshift], device))
         result = adopt(_core.cosmology_evaluate(self._handle, quantity, source._handle, None), source.device, "", unit)
         return result.item() if not is_resident(redshift) and np.ndim(redshift) == 0 else delivered(result, [redshift])

@@ -118,6 +118,9 @@ def convolve(
         infinity="data",
         dtype=np.float32 if pixels.dtype.kind == "f" and pixels.itemsize == 4 else np.float64,
     )
+    if np.isnan(result.min()) and interpolates() and not np.isinf(pixels).any():
+        alone = np.isnan(result) if blank is None else np.isnan(result) & ~blank
+        result[alone] = pixels[alone] * (1 if normalize_kernel else total)  # a pixel whose window has no weight
     if boundary is None:
         rim = np.ones(pixels.shape, bool)
         rim[tuple(slice(n // 2, length - n // 2) for length, n in zip(pixels.shape, taps.shape, strict=True))] = False
