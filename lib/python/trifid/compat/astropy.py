@@ -79,11 +79,11 @@ def convolve(
     """As `astropy.convolution.convolve`, but float32 is convolved in float32."""
     if boundary not in (None, "fill", "wrap", "extend"):
         raise ValueError("Invalid boundary option: must be one of [None, 'fill', 'wrap', 'extend']")
+    if _numbers(array)[0].ndim > 3:
+        raise NotImplementedError("convolve takes 1 to 3 axes; trifid.convolve takes up to 8")
     pixels, taps, blank = _inputs(array, kernel, mask, nan_treatment)
     if any(length % 2 == 0 for length in taps.shape):
         raise KernelSizeError("Kernel size must be odd in all axes.")
-    if pixels.ndim > 3:
-        raise NotImplementedError("convolve takes 1 to 3 axes; trifid.convolve takes up to 8")
     if isinstance(array, _astropy.Kernel) and isinstance(kernel, _astropy.Kernel):
         message = "Both array and kernel are Kernel instances, so the other arguments keep their defaults"
         warnings.warn(message, AstropyUserWarning, stacklevel=3)
