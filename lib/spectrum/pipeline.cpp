@@ -13,6 +13,7 @@ constexpr std::size_t most_lines_summed_directly = 32;
 constexpr tf_index sum_points = 256, measured_points = 16384;
 constexpr double profiles_per_launch = 2e9; // keeps a launch short enough to cancel, and for a display's watchdog
 constexpr double float_rounding = 0x1p-24, rounding_share = 0.1;
+constexpr double greatest_result = 1e300;    // leaves room to add up a long list's parts
 constexpr double least_float_peak = 0x1p-40; // 2^46 times what underflow can take from any line
 
 /// What turns a value on the device into k. It is in two halves, since the whole power of two may be outside a double's
@@ -169,9 +170,13 @@ typename Pipeline<Types>::Measured Pipeline<Types>::measure(const LineTree<Types
         measured.peak = std::max(measured.peak, extents[k].greatest - error);
         if (owners[k] < tiles) least[owners[k]] = std::min(least[owners[k]], std::max(extents[k].least - error, 0.0));
     }
+    const Unscaling unscaled(lines.log_scale(), request.gas);
+    if (measured.is_finite && !(unscaled(measured.peak) < greatest_result))
+        throw Error(TRIFID_ERROR_DATA, text("at ", request.gas.temperature,
+                                            " K the lines are stronger than any number; "
+                                            "check that their lower-state energies go with their intensities"));
     const Budget budget = request.task(precision_of<Real>).budget;
-    const double peak =
-        std::min(measured.peak, request.options.greatest_peak / Unscaling(lines.log_scale(), request.gas)(1));
+    const double peak = std::min(measured.peak, request.options.greatest_peak / unscaled(1));
     for (std::size_t k = 0; k < tiles; k++)
         if (!(errors[k] <= allowed_tile_error(budget, least[k], peak)))
             measured.doubtful.push_back(schedule.tiles[k].points);

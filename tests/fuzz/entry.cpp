@@ -13,6 +13,12 @@ const fuzz::Target *target = nullptr;
 
 } // namespace
 
+/// It keeps a buffer when a tile is damaged.
+extern "C" const char *__lsan_default_suppressions()
+{
+    return "leak:libcfitsio.so";
+}
+
 extern "C" int LLVMFuzzerInitialize(int *, char ***)
 {
     const char *name = std::getenv("TRIFID_FUZZ");

@@ -1,7 +1,8 @@
 #!/bin/sh
 # Builds the fuzzer in build-fuzz/ with Clang and its sanitizers, and runs it on each parser.
 #   run.sh SECONDS [TARGET...]
-# An input that finds a fault is left there as TARGET-crash-...; once that is mended, move it to tests/fuzz/found.
+# An input that finds a fault is left there as TARGET-crash-...; once that is mended, move it to tests/fuzz/found,
+# unless it grew from the reference data.
 set -eu
 top=$(cd "$(dirname "$0")/../.." && pwd)
 seconds=${1:?give the seconds for each target}
@@ -15,5 +16,10 @@ cd "$top/build-fuzz"
     CXX=clang++-22 CXXFLAGS='-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 make -s -j"$(nproc)" fuzzer
 
+# The formats that the targets have no seeds of.
+mkdir -p lines
+for file in "${TRIFID_TEST_DATA:-$top/../shared/data}"/lines/geisa/* "${TRIFID_TEST_DATA:-$top/../shared/data}"/lines/cdsd/*; do
+    [ ! -f "$file" ] || head -n 3 "$file" >"lines/$(basename "$file")"
+done
 printf '%s\n' "$@" | OMP_NUM_THREADS=1 TMPDIR=/dev/shm xargs -P"$(nproc)" -I{} sh -c "TRIFID_FUZZ={} tests/fuzzer {} \
     -max_total_time=$seconds -timeout=10 -artifact_prefix={}- >{}.log 2>&1; status=\$?; echo {}: \$(tail -n 1 {}.log); exit \$status"

@@ -52,8 +52,8 @@ typedef struct trifid_formula trifid_formula;
 typedef struct trifid_formula_options {
     size_t size;
     const char *derivative; /* a variable's name, for the derivative with respect to that in place of the value */
-    trifid_type
-        real; /* of the work and the result; by default float32 if that holds every array's type, else float64 */
+    /* Of the work and the result; by default float32 if that holds every array's type, and else float64. */
+    trifid_type real;
 } trifid_formula_options;
 
 TRIFID_API void trifid_formula_options_init(trifid_formula_options *options, size_t size);
