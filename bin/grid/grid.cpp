@@ -140,9 +140,11 @@ private:
             throw Misuse(output + " is not a file; choose another name");
         if (!fs::is_directory(fs::absolute(output).parent_path()))
             throw std::runtime_error("the folder of " + output + " does not exist; make it, or choose another name");
-        for (const std::string &input : arguments_.lines.inputs())
-            if (fs::is_directory(input) && fs::equivalent(input, fs::absolute(output).parent_path()))
-                throw Misuse(output + " would be read as one of the lines' files; write it outside " + input);
+        const auto holds_output = [&](const std::string &input) {
+            return fs::is_directory(input) && fs::equivalent(input, fs::absolute(output).parent_path());
+        };
+        if (std::ranges::any_of(arguments_.lines.inputs(), holds_output))
+            throw Misuse(output + " would be read as one of the lines' files; write it outside their folder");
         if (!arguments_.farm.resume && fs::exists(partial_))
             throw std::runtime_error(partial_ +
                                      " holds an unfinished run; add --resume to go on with it, or delete it");

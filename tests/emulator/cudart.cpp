@@ -127,7 +127,8 @@ long fail_call(long after)
 bool call_fails()
 {
     const std::lock_guard lock(state().mutex);
-    return state().calls_before_failure >= 0 && state().calls_before_failure-- == 0;
+    if (state().calls_before_failure < 0) return false;
+    return state().calls_before_failure-- == 0;
 }
 
 void on_device(const std::function<void()> &work)

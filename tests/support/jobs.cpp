@@ -32,7 +32,7 @@ Numbers numbers_of(const Array &array)
 }
 
 /// A run that first makes a handle, unless an earlier call has.
-template <class Make, class Use> Run keeping(Make make, Use use)
+template <class Make, class Use> Run keeping(const Make &make, const Use &use)
 {
     return [=, kept = std::make_shared<std::optional<decltype(make())>>()] {
         if (!*kept) kept->emplace(make());

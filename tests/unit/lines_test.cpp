@@ -14,7 +14,7 @@ TEST(Numbers, TheQuickReaderAgreesWithTheFullOneOrDeclines)
     int accepted = 0;
     for (int k = 0; k < 300'000; k++) {
         const auto whole = static_cast<std::size_t>(random.below(7)),
-                   decimals = static_cast<std::size_t>(1 + random.below(7));
+                   decimals = 1 + static_cast<std::size_t>(random.below(7));
         std::string bytes(24, '7');
         for (char &letter : bytes) letter = static_cast<char>('0' + random.below(10));
         std::fill_n(bytes.begin(), random.below(static_cast<int>(whole) + 1), ' ');
