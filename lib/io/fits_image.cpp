@@ -119,7 +119,7 @@ public:
         LONGLONG header = 0, data = 0, end = 0;
         fits_get_hduaddrll(handle, &header, &data, &end, &status);
         const double present = std::max(static_cast<double>(size_) - static_cast<double>(data), 0.0);
-        if (bytes > present)
+        if (!(bytes >= 0 && bytes <= present))
             refuse(text("is truncated, or its header is wrong: HDU ", hdu, " claims ", number_text(bytes, 17),
                         " bytes of data, and the file holds ", present, "; fetch it again"));
     }

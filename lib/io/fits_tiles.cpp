@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "runtime/text.hpp"
 
@@ -19,11 +20,30 @@ double tile_length(const Cards &cards, int axis)
     return card_number(cards, text("ZTILE", axis), axis == 1 ? card_number(cards, "ZNAXIS1", 1) : 1);
 }
 
+/// CFITSIO may take either of two like cards, and reads a garbled one in its own way.
+std::string unclear_card(const Cards &cards)
+{
+    std::set<std::string> seen;
+    for (const std::string &card : cards) {
+        const std::string keyword = card.substr(0, card.find_first_of(" ="));
+        if (!keyword.starts_with("ZNAXIS") && !keyword.starts_with("ZTILE") && !keyword.starts_with("ZVAL") &&
+            keyword != "ZIMAGE" && keyword != "ZCMPTYPE")
+            continue;
+        const std::string value = card.substr(0, card.find('/'));
+        if (!seen.insert(keyword).second) return text(printable(keyword), " is given twice");
+        if (card.compare(8, 2, "= ") != 0 || printable(value) != value) return text(printable(keyword), " is garbled");
+    }
+    return {};
+}
+
 } // namespace
 
 std::string fault_in_tile_header(const Cards &cards)
 {
+    if (std::ranges::none_of(cards, [](const std::string &card) { return card.starts_with("ZIMAGE "); })) return {};
+    if (std::string fault = unclear_card(cards); !fault.empty()) return fault;
     if (card_value(cards, "ZIMAGE") != "T") return {};
+    if (!is_count(card_number(cards, "ZNAXIS", 0) + 1)) return "ZNAXIS is not a count";
     double pixels = 1;
     for (int axis = 1; axis <= std::min<double>(card_number(cards, "ZNAXIS", 0), MAX_COMPRESS_DIM); axis++) {
         if (!is_count(card_number(cards, text("ZNAXIS", axis), 0))) return text("ZNAXIS", axis, " is not a length");
@@ -42,7 +62,7 @@ std::string fault_in_tiles(fitsfile *file, const Cards &cards, int &status)
     const bool is_hcompress = card_value(cards, "ZCMPTYPE").starts_with("HCOMPRESS");
     const auto rows = static_cast<LONGLONG>(card_number(cards, "NAXIS2", 0));
     const double heap = card_number(cards, "PCOUNT", 0), width = card_number(cards, "ZNAXIS1", 1),
-                 height = card_number(cards, "ZNAXIS2", 1);
+                 height = card_number(cards, "ZNAXIS", 0) > 1 ? card_number(cards, "ZNAXIS2", 1) : 1;
     const double tile_width = tile_length(cards, 1), tile_height = tile_length(cards, 2),
                  across = std::ceil(width / tile_width);
     char name[] = "COMPRESSED_DATA";

@@ -28,6 +28,17 @@ const std::int32_t *words_of(const ByteView &view)
     return reinterpret_cast<const std::int32_t *>(view.bytes.data());
 }
 
+/// Kernels compute with the position codes in fixed point, which one past the page's ends could overflow.
+bool holds_its_lines(const Page &page, const std::int32_t *codes)
+{
+    const auto last = static_cast<std::uint32_t>(page.last_code);
+    std::uint32_t signs = 0;
+#pragma omp simd reduction(| : signs)
+    for (std::int32_t at = 0; at < page.count; at++)
+        signs |= static_cast<std::uint32_t>(codes[at]) | (last - static_cast<std::uint32_t>(codes[at]));
+    return signs >> 31 == 0;
+}
+
 } // namespace
 
 void refuse_packed(const std::string &name, const std::string &problem)
@@ -85,10 +96,14 @@ std::size_t PageStore::gas_named(const std::string &name) const
 
 PageWords PageStore::words(PageRange range, std::size_t gas) const
 {
-    return {checked_view(lines, range, starts, part_bytes, word_padding,
-                         [&](std::size_t at) { return pages[at].checksum; }),
-            checked_view(gases[gas].words, range, starts, part_bytes, word_padding,
-                         [&](std::size_t at) { return gases[gas].pages[at].checksum; })};
+    PageWords both = {checked_view(lines, range, starts, part_bytes, word_padding,
+                                   [&](std::size_t at) { return pages[at].checksum; }),
+                      checked_view(gases[gas].words, range, starts, part_bytes, word_padding,
+                                   [&](std::size_t at) { return gases[gas].pages[at].checksum; })};
+    for (std::size_t at = range.first; at < range.end && !lines.is_in_memory(); at++)
+        if (!holds_its_lines(pages[at], words_of(both.lines) + 3 * (starts[at] - starts[range.first])))
+            refuse_packed(lines.name(), text("is damaged: page ", at + 1, " has lines outside its range"));
+    return both;
 }
 
 std::vector<DigestEntry> PageStore::digests(PageRange range, std::size_t gas) const

@@ -16,7 +16,7 @@ TEST(Fuzzing, SigningLeavesASoundListAsItIs)
         EXPECT_TRUE(fuzz::signed_anew(list) == list);
 }
 
-TEST(Fuzzing, WhatItFoundIsReadOrRefused)
+TEST(Fuzzing, WhatItFoundIsRefused)
 {
     const char *top = std::getenv("TOP_SOURCE");
     ASSERT_NE(top, nullptr);
@@ -24,7 +24,7 @@ TEST(Fuzzing, WhatItFoundIsReadOrRefused)
     for (const auto &file : std::filesystem::directory_iterator(std::string(top) + "/tests/fuzz/found"))
         for (const fuzz::Target &target : fuzz::targets())
             if (file.path().filename().string().starts_with(target.name + "-")) {
-                EXPECT_NO_THROW(static_cast<void>(target.accepts(support::read_file(file.path())))) << file;
+                EXPECT_FALSE(target.accepts(support::read_file(file.path()))) << file;
                 inputs++;
             }
     EXPECT_GT(inputs, 0);
