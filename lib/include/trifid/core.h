@@ -4,8 +4,8 @@
  * - A call that can fail returns a trifid_status and takes a trifid_error last, which may be NULL. After a failure
  *   its output handle is NULL, and its input handles are still usable.
  * - An options struct begins with its own size. Fill it with trifid_..._init(&options, sizeof options), then set
- *   what you need. Later releases only add members at the end, for which zero means the default. Where every member has
- * a default, NULL will do.
+ *   what you need. Later releases only add members at the end, for which zero means the default. Where every member
+ *   has a default, NULL will do.
  * - A struct that the library returns by pointer belongs to the handle it came from, and may grow at the end.
  * - Distinct handles work from distinct threads. Handles may be destroyed in any order; destroying NULL does nothing.
  * - The library never exits, aborts or prints. */
