@@ -22,4 +22,4 @@ for file in "${TRIFID_TEST_DATA:-$top/../shared/data}"/lines/geisa/* "${TRIFID_T
     [ ! -f "$file" ] || head -n 3 "$file" >"lines/$(basename "$file")"
 done
 printf '%s\n' "$@" | OMP_NUM_THREADS=1 TMPDIR=/dev/shm xargs -P"$(nproc)" -I{} sh -c "TRIFID_FUZZ={} tests/fuzzer {} \
-    -max_total_time=$seconds -timeout=10 -artifact_prefix={}- >{}.log 2>&1; status=\$?; echo {}: \$(tail -n 1 {}.log); exit \$status"
+    -max_total_time=$seconds -timeout=10 -artifact_prefix={}- >{}.log 2>&1; status=\$?; echo {}: \$(grep -E '^Done|written to' {}.log); exit \$status"
