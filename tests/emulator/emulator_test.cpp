@@ -20,6 +20,12 @@ protected:
         return oracle::load(oracle::random_lines(oracle::Kind::hot_co2, count, 2000, 2020, random));
     }
 
+    static auto live()
+    {
+        const emulator::Counters now = emulator::counters();
+        return std::array{now.live_allocations, now.live_bytes, now.live_events, now.live_streams};
+    }
+
     trifid::SpectrumOptions options{2005, 2006, 0.01};
     const trifid::Conditions gas{1000, 1, 0.1};
 };
@@ -42,14 +48,34 @@ TEST_F(EmulatedCuda, LinesAreUploadedOnceForEveryRunPlanAndPrecision)
     EXPECT_LT(uploaded_by(tighter, gas), 2 * count);
 }
 
-TEST_F(EmulatedCuda, EachCallCanFail)
+TEST_F(EmulatedCuda, EveryFailingCallIsAnErrorThatLeaksNothingAndSparesThePlan)
 {
-    const auto live = [] {
+    const trifid::Lines lines = make(50);
+    const auto before = live();
+    const double expected = Spectrum(lines, options, {gas}, trifid::Device("cuda")).values()[7];
+    long failures = 0;
+    for (bool struck = true; struck; failures++) {
+        SpectrumPlan plan(lines, options, trifid::Device("cuda"));
+        trifid_spectrum *spectrum = nullptr;
+        emulator::fail_call(failures);
+        const trifid_status status = trifid_spectrum_plan_run(plan.get(), &gas, 1, &spectrum, nullptr);
+        struck = emulator::fail_call(-1) < 0;
+        trifid_spectrum_destroy(spectrum);
+        ASSERT_EQ(status == TRIFID_ERROR_DEVICE || status == TRIFID_ERROR_MEMORY, struck) << "call " << failures;
+        ASSERT_EQ(Spectrum(plan, {gas}).values()[7], expected) << "call " << failures;
+    }
+    EXPECT_GT(failures, 100);
+    EXPECT_EQ(live(), before);
+}
+
+TEST_F(EmulatedCuda, EveryJobSurvivesASampleOfFailingCalls)
+{
+    const auto objects = [] {
         const emulator::Counters now = emulator::counters();
         return now.live_allocations + now.live_events + now.live_streams;
     };
     for (const support::Job &job : support::jobs())
-        support::expect_survival(job, {emulator::fail_call, live}, 20, "cuda");
+        support::expect_survival(job, {emulator::fail_call, objects}, 20, "cuda");
 }
 
 TEST_F(EmulatedCuda, AFailureNamesItsCause)
