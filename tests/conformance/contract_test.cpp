@@ -71,8 +71,7 @@ TEST_P(Contract, ReferenceCasesAtATightTolerance)
 
 TEST_P(Contract, RandomConditions)
 {
-    const char *more = std::getenv("TRIFID_TEST_SEEDS");
-    for (std::uint64_t seed = 0; seed < (more != nullptr ? std::stoul(more) : 60); seed++) check_random_case(seed);
+    for (int seed = 0; seed < support::case_count(60); seed++) check_random_case(seed);
 }
 
 TEST_P(Contract, RealLinesFromAMillionthToAHundredAtmospheres)

@@ -72,8 +72,7 @@ TEST_P(ConvolveContract, EveryBoundaryAndTreatmentOfBlanks)
 /// TRIFID_TEST_SEEDS sets how many.
 TEST_P(ConvolveContract, RandomProblems)
 {
-    const char *wanted = std::getenv("TRIFID_TEST_SEEDS");
-    for (int seed = 0; seed < (wanted != nullptr ? std::stoi(wanted) : GetParam() == "cpu" ? 400 : 16); seed++) {
+    for (int seed = 0; seed < support::case_count(GetParam() == "cpu" ? 400 : 16); seed++) {
         SCOPED_TRACE(seed);
         Random random(seed);
         const int rank = 1 + random.below(3), longest = rank == 1 ? 1500 : rank == 2 ? 70 : 14;

@@ -60,7 +60,7 @@ void operator delete(void *address, std::size_t) noexcept
     operator delete(address);
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap gives the names
+// The linker's --wrap gives these names.
 extern "C" {
 void *__real_realloc(void *, std::size_t);
 void *__real_fftw_alloc_complex(std::size_t);
@@ -87,4 +87,3 @@ int __wrap_posix_memalign(void **address, std::size_t alignment, std::size_t byt
     return refuses(bytes) ? ENOMEM : __real_posix_memalign(address, alignment, bytes);
 }
 }
-// NOLINTEND(bugprone-reserved-identifier)

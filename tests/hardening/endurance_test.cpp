@@ -34,8 +34,7 @@ TEST(Endurance, EightThreadsGetTheAnswersOfOne)
 
 TEST(Endurance, RoundsOfCreatingAndDestroyingLeaveMemoryFlat)
 {
-    const char *wanted = std::getenv("TRIFID_TEST_SEEDS");
-    const std::size_t rounds = wanted != nullptr ? std::stoul(wanted) : 1000;
+    const std::size_t rounds = support::case_count(1000);
     const support::Scratch folder;
     for (std::size_t round = 0; round < 100; round++) do_job(round, folder);
     const std::size_t objects = allocator::live_objects(), bytes = support::heap_bytes();

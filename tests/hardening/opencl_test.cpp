@@ -44,7 +44,7 @@ TEST_F(OpenclCalls, EachCanFailWhileKernelsAreBuilt)
 
 } // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses): the linker's --wrap gives the names
+// The linker's --wrap gives these names.
 #define WRAP(name, parameters, body) \
     extern "C" decltype(name) __real_##name, __wrap_##name; \
     decltype(std::function(name))::result_type __wrap_##name parameters \
@@ -96,4 +96,3 @@ MAY_FAIL(clfftEnqueueTransform,
          (clfftPlanHandle a, clfftDirection b, cl_uint c, cl_command_queue *d, cl_uint e, Events f, cl_event *g,
           cl_mem *h, cl_mem *i, cl_mem j),
          (a, b, c, d, e, f, g, h, i, j))
-// NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)

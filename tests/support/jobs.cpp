@@ -206,7 +206,7 @@ std::vector<std::string> job_names()
     return names;
 }
 
-void expect_survival(const Job &job, const Saboteur &saboteur, long most, const std::string &device,
+void expect_survival(const Job &job, const Saboteur &saboteur, int most, const std::string &device,
                      const trifid::Device *kept)
 {
     const Scratch folder;
@@ -223,8 +223,7 @@ void expect_survival(const Job &job, const Saboteur &saboteur, long most, const 
             expected = run();
             calls = never - saboteur.fail_call(-1);
         });
-    const char *wanted = std::getenv("TRIFID_TEST_SEEDS");
-    const long stride = 1 + calls / (wanted != nullptr ? std::stol(wanted) : most);
+    const long stride = 1 + calls / case_count(most);
     const std::size_t files = folder.names().size();
     for (long call = 0; call < calls && !testing::Test::HasFailure(); call += stride, tries++) {
         SCOPED_TRACE(call);

@@ -29,7 +29,7 @@ struct Saboteur {
 
 /// That each failure is an error, or else harmless, leaves the handles usable, and leaks nothing. It tries `most`
 /// evenly spread calls, or as many as TRIFID_TEST_SEEDS says. With no `kept` device, each try opens its own.
-void expect_survival(const Job &job, const Saboteur &saboteur, long most, const std::string &device,
+void expect_survival(const Job &job, const Saboteur &saboteur, int most, const std::string &device,
                      const trifid::Device *kept = nullptr);
 
 } // namespace support

@@ -32,6 +32,12 @@ bool has_data()
     return std::filesystem::exists(data_file("spectra/cases.json"));
 }
 
+int case_count(int usual)
+{
+    const char *wanted = std::getenv("TRIFID_TEST_SEEDS");
+    return wanted != nullptr ? std::stoi(wanted) : usual;
+}
+
 std::string read_file(const std::string &path)
 {
     std::ostringstream contents;

@@ -18,6 +18,9 @@ bool has_data();
 #define SKIP_WITHOUT_DATA() \
     if (!support::has_data()) GTEST_SKIP() << "no reference data; set TRIFID_TEST_DATA to its folder"
 
+/// How many cases to run: what TRIFID_TEST_SEEDS says, or else `usual`.
+int case_count(int usual);
+
 std::string read_file(const std::string &path);
 /// The rows of numbers in a text, less its comments.
 std::vector<std::vector<double>> number_rows(const std::string &text);

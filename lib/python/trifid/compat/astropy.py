@@ -33,11 +33,15 @@ def _numbers(given: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
         raise TypeError("input should be a Numpy array or something convertible into a float array") from error
 
 
-def _inputs(array: Any, kernel: Any, mask: Any, nan_treatment: str) -> tuple[NDArray[Any], NDArray[Any], Any]:
+def _inputs(
+    array: Any, kernel: Any, mask: Any, nan_treatment: str, most_axes: float = np.inf
+) -> tuple[NDArray[Any], NDArray[Any], Any]:
     """The pixels, the taps, and where the pixels are masked, if anywhere."""
     if nan_treatment not in ("interpolate", "fill"):
         raise ValueError("nan_treatment must be one of 'interpolate','fill'")
     (pixels, blank), (taps, masked_taps) = _numbers(array), _numbers(kernel)
+    if pixels.ndim > most_axes:
+        raise NotImplementedError(f"convolve takes 1 to {most_axes} axes; trifid.convolve takes up to 8")
     if masked_taps is not None:
         raise ValueError("the kernel has masked values; fill them first, with kernel.filled(fill_value)")
     if pixels.ndim == 0 or pixels.size == 0:
@@ -79,9 +83,7 @@ def convolve(
     """As `astropy.convolution.convolve`, but float32 is convolved in float32."""
     if boundary not in (None, "fill", "wrap", "extend"):
         raise ValueError("Invalid boundary option: must be one of [None, 'fill', 'wrap', 'extend']")
-    if _numbers(array)[0].ndim > 3:
-        raise NotImplementedError("convolve takes 1 to 3 axes; trifid.convolve takes up to 8")
-    pixels, taps, blank = _inputs(array, kernel, mask, nan_treatment)
+    pixels, taps, blank = _inputs(array, kernel, mask, nan_treatment, most_axes=3)
     if any(length % 2 == 0 for length in taps.shape):
         raise KernelSizeError("Kernel size must be odd in all axes.")
     if isinstance(array, _astropy.Kernel) and isinstance(kernel, _astropy.Kernel):
@@ -118,14 +120,15 @@ def convolve(
         infinity="data",
         dtype=np.float32 if pixels.dtype.kind == "f" and pixels.itemsize == 4 else np.float64,
     )
-    if np.isnan(result.min()) and interpolates() and not np.isinf(pixels).any():
+    had_gaps = np.isnan(result.min()) and interpolates()
+    if had_gaps and not np.isinf(pixels).any():
         alone = np.isnan(result) if blank is None else np.isnan(result) & ~blank
         result[alone] = pixels[alone] * (1 if normalize_kernel else total)  # a pixel whose window has no weight
     if boundary is None:
         rim = np.ones(pixels.shape, bool)
         rim[tuple(slice(n // 2, length - n // 2) for length, n in zip(pixels.shape, taps.shape, strict=True))] = False
         result[rim & ~(np.isnan(pixels) | (False if blank is None else blank)) if preserve_nan else rim] = 0
-    if not preserve_nan and np.isnan(result.min()) and interpolates():
+    if had_gaps and not preserve_nan and np.isnan(result.min()):
         message = "nan_treatment='interpolate', however, NaN values detected post convolution; use a larger kernel"
         warnings.warn(message, AstropyUserWarning, stacklevel=3)
     if isinstance(array, _astropy.Kernel):
