@@ -5,7 +5,7 @@
 
 #include "bin/convolve_arguments.hpp"
 #include "bin/farm/farm.hpp"
-#include "bin/farm/locked_file.hpp"
+#include "bin/farm/journal.hpp"
 #include "bin/farm/settings.hpp"
 #include "bin/terminal.hpp"
 #include "bin/units.hpp"
@@ -15,48 +15,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Arguments {
+struct BatchCall {
     std::vector<std::string> images;
     ConvolveArguments convolve;
     FarmArguments farm;
     std::string folder, memory_limit;
-};
-
-/// The settings, an empty line, a line for each finished image, and perhaps the word "complete".
-class Journal {
-public:
-    Journal(const std::string &folder, const std::string &settings, bool resumes) : file_(folder + "/.trifid-batch")
-    {
-        const std::string text = file_.read(0, file_.size());
-        const std::size_t gap = text.find("\n\n");
-        const bool has_work = gap != std::string::npos && gap + 2 < text.size();
-        if (has_work && !resumes && !text.ends_with(last_line))
-            throw std::runtime_error(folder + " holds an unfinished batch; add --resume to go on with it, or delete " +
-                                     file_.path());
-        if (has_work && resumes) {
-            require_same(text.substr(0, gap + 1), settings, file_.path());
-            size_ = text.ends_with(last_line) ? text.size() - last_line.size() : text.rfind('\n') + 1;
-            for (const std::string &line : split(text.substr(gap + 2, size_ - gap - 2), '\n'))
-                entries_.insert(line + '\n');
-        }
-        file_.resize(size_);
-        if (size_ == 0) add(settings + '\n');
-    }
-
-    [[nodiscard]] bool has(const std::string &entry) const { return entries_.contains(entry); }
-
-    void add(std::string_view entry)
-    {
-        file_.write(size_, entry);
-        size_ += entry.size();
-    }
-
-    static constexpr std::string_view last_line = "complete\n";
-
-private:
-    LockedFile file_;
-    std::uint64_t size_ = 0;
-    std::set<std::string> entries_;
 };
 
 std::string stamp_of(const std::string &path)
@@ -68,7 +31,7 @@ std::string stamp_of(const std::string &path)
 
 class BatchTask : public Task {
 public:
-    explicit BatchTask(const Arguments &arguments) : arguments_(arguments) {}
+    explicit BatchTask(const BatchCall &arguments) : arguments_(arguments) {}
 
     void load(bool) override
     {
@@ -173,7 +136,7 @@ private:
         for (const std::string &warning : outcome.warnings()) station.warn({arguments_.images[part] + ": " + warning});
     }
 
-    const Arguments &arguments_;
+    const BatchCall &arguments_;
     trifid::ConvolveOptions options_;
     std::uint64_t memory_limit_ = 0;
     std::vector<std::string> outputs_, stamps_;
@@ -185,7 +148,7 @@ private:
 
 void add_batch(Command &parent)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<BatchCall>();
     Command command = parent.subcommand("batch", "Convolve many FITS files in the same way",
                                         "  trifid batch night/*.fits --kernel gaussian:4 -o smooth --device all\n"
                                         "  mpirun trifid batch night/*.fits --kernel psf.fits -o smooth --resume");

@@ -12,7 +12,7 @@
 namespace cli {
 namespace {
 
-struct Arguments {
+struct BenchCall {
     std::vector<std::string> workloads, devices;
     bool quick = false;
 };
@@ -25,7 +25,7 @@ void print_row(const std::string &workload, const std::string &device, const std
               << std::flush;
 }
 
-int run(const Arguments &arguments)
+int run(const BenchCall &arguments)
 {
     using Workload = void (*)(Bench &);
     std::vector<Workload> workloads;
@@ -77,7 +77,7 @@ void Bench::print(const std::string &workload, const std::string &device, double
 
 void add_bench(Command &parent)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<BenchCall>();
     Command command = parent.subcommand("bench", "Time spectra and convolutions on this machine's devices",
                                         "  trifid bench\n  trifid bench spectra --devices cpu,cuda");
     command.words({"WORKLOADS", "NAME...", "spectra or convolve [both]"}, arguments->workloads, 0);

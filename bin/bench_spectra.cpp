@@ -11,7 +11,7 @@
 namespace cli {
 namespace {
 
-constexpr double step = 0.002;
+constexpr double grid_step = 0.002;
 
 /// Evenly spaced, with the decimals that databases print.
 trifid::Lines hot_lines(std::size_t count, double low, double high)
@@ -56,9 +56,9 @@ class Workload {
 public:
     Workload(std::string kind, double count, double low, double width)
         : kind_(std::move(kind)), lines_(hot_lines(static_cast<std::size_t>(count), low, low + width)),
-          options_(low, low + step * stride(width) * intervals, step)
+          options_(low, low + grid_step * stride(width) * intervals, grid_step)
     {
-        trifid::SpectrumOptions few(low, options_.wavenumber_max_cm1, step * stride(width));
+        trifid::SpectrumOptions few(low, options_.wavenumber_max_cm1, grid_step * stride(width));
         few.method = TRIFID_METHOD_DIRECT;
         few.tolerance = 1e-5;
         few.memory_limit_bytes = 400'000'000;
@@ -76,7 +76,7 @@ public:
 
 private:
     static constexpr std::size_t intervals = 16; ///< between the points that are checked
-    static double stride(double width) { return std::ceil(width / step / intervals); }
+    static double stride(double width) { return std::ceil(width / grid_step / intervals); }
 
     void time(Bench &bench, const trifid::Device &device, trifid::SpectrumPlan &plan, const std::string &kind) const
     {

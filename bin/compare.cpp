@@ -10,7 +10,7 @@
 namespace cli {
 namespace {
 
-struct Arguments {
+struct CompareCall {
     std::vector<std::string> devices;
     std::string dump;
     bool timing = false, stages = false;
@@ -27,7 +27,7 @@ struct Arguments {
 };
 
 /// Prints the rows, with `place` of the index of each worst difference, and returns the exit status.
-int conclude(const Arguments &arguments, const std::vector<trifid_comparison_row> &rows,
+int conclude(const CompareCall &arguments, const std::vector<trifid_comparison_row> &rows,
              const std::function<std::string(std::size_t)> &place)
 {
     std::vector<std::vector<std::string>> table = {
@@ -53,7 +53,7 @@ int conclude(const Arguments &arguments, const std::vector<trifid_comparison_row
     return status;
 }
 
-int run(const Arguments &arguments, const SpectrumArguments &spectrum)
+int run(const CompareCall &arguments, const SpectrumArguments &spectrum)
 {
     const Job job = spectrum.load(trifid::Device("cpu"));
     if (arguments.by_stage())
@@ -73,7 +73,7 @@ int run(const Arguments &arguments, const SpectrumArguments &spectrum)
     });
 }
 
-int run(const Arguments &arguments, const ConvolveArguments &convolve)
+int run(const CompareCall &arguments, const ConvolveArguments &convolve)
 {
     trifid::ConvolveOptions options = convolve.options();
     convolve.limit_threads();
@@ -105,10 +105,10 @@ int run(const Arguments &arguments, const ConvolveArguments &convolve)
 }
 
 /// The options of the comparison may stand before or after what is compared.
-template <class Subject> void add_subject(Command command, const std::shared_ptr<Arguments> &earlier)
+template <class Subject> void add_subject(Command command, const std::shared_ptr<CompareCall> &earlier)
 {
     const auto subject = std::make_shared<Subject>();
-    const auto later = std::make_shared<Arguments>();
+    const auto later = std::make_shared<CompareCall>();
     subject->declare(command);
     later->declare(command);
     command.on_run([earlier, later, subject] {
@@ -127,7 +127,7 @@ template <class Subject> void add_subject(Command command, const std::shared_ptr
 
 void add_compare(Command &parent)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<CompareCall>();
     const std::string spectrum =
         "  trifid compare spectrum co.par --range 2000 2300 -T 1500 -p 1 -x 0.01 --tolerance 1e-5\n";
     const std::string convolve =

@@ -9,14 +9,14 @@
 namespace cli {
 namespace {
 
-struct Arguments {
+struct ConvolveCall {
     ConvolveArguments convolve;
     std::string output, plot, device, memory_limit, make_kernel, least_amplitude = "0.005";
     bool timing = false, quiet = false;
 };
 
 /// Unless one is given, it is in the present folder, and named after the image.
-std::string output_path(const Arguments &arguments, const char *suffix)
+std::string output_path(const ConvolveCall &arguments, const char *suffix)
 {
     std::string path = arguments.output == "-" ? "/dev/stdout" : arguments.output;
     if (path.empty()) path = arguments.convolve.output_name(suffix);
@@ -24,7 +24,7 @@ std::string output_path(const Arguments &arguments, const char *suffix)
     return path;
 }
 
-int make_kernel(const Arguments &arguments)
+int make_kernel(const ConvolveCall &arguments)
 {
     if (!arguments.plot.empty()) throw Misuse("--plot shows a convolution, and --makekernel does none; leave one out");
     const std::string path = output_path(arguments, "_kernel.fits");
@@ -40,7 +40,7 @@ int make_kernel(const Arguments &arguments)
     return 0;
 }
 
-int run(const Arguments &arguments)
+int run(const ConvolveCall &arguments)
 {
     trifid::ConvolveOptions options = arguments.convolve.options();
     arguments.convolve.limit_threads();
@@ -76,7 +76,7 @@ int run(const Arguments &arguments)
 
 void add_convolve(Command &parent)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ConvolveCall>();
     Command command =
         parent.subcommand("convolve", "Convolve a FITS image or cube",
                           "  trifid convolve field.fits --kernel gaussian:4 -o smooth.fits --plot smooth.png\n"

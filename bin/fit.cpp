@@ -11,7 +11,7 @@
 namespace cli {
 namespace {
 
-struct Arguments {
+struct FitCall {
     SpectrumArguments spectrum;
     std::vector<std::string> free, bounds, columns;
     std::string data, baseline, iterations, output, plot, device;
@@ -54,7 +54,7 @@ void bound(Freed &freed, const std::string &word, const Job &job)
     if (!is_free) throw Misuse("--bounds names " + sides[0] + ", which is not free; add it to --free");
 }
 
-Freed freed_by(const Arguments &arguments, const Job &job)
+Freed freed_by(const FitCall &arguments, const Job &job)
 {
     Freed freed;
     for (const std::string &word : arguments.free) {
@@ -71,7 +71,7 @@ Freed freed_by(const Arguments &arguments, const Job &job)
 }
 
 /// They point into `freed` and the job. A lamp's drift multiplies a transmittance, and stray light adds to the rest.
-trifid::FitOptions options_of(const Arguments &arguments, const Freed &freed, const Job &job)
+trifid::FitOptions options_of(const FitCall &arguments, const Freed &freed, const Job &job)
 {
     const Curve &data = job.instrument.points;
     trifid::FitOptions options;
@@ -99,7 +99,7 @@ trifid::FitOptions options_of(const Arguments &arguments, const Freed &freed, co
     return options;
 }
 
-void print_json(const trifid::Fit &fit)
+void print_fit_as_json(const trifid::Fit &fit)
 {
     const trifid_fit_summary &summary = fit.summary();
     nlohmann::ordered_json json = {{"converged", summary.converged != 0},
@@ -122,7 +122,7 @@ void print_json(const trifid::Fit &fit)
     std::cout << json.dump(2) << '\n';
 }
 
-void print_text(const trifid::Fit &fit)
+void print_fit(const trifid::Fit &fit)
 {
     std::vector<std::vector<std::string>> rows = {{"parameter", "value", "uncertainty", "unit"}};
     for (const trifid_fit_parameter &one : fit.parameters())
@@ -139,7 +139,7 @@ void print_text(const trifid::Fit &fit)
               << " iterations\n";
 }
 
-int run(const Arguments &arguments)
+int run(const FitCall &arguments)
 {
     std::vector<std::string> taken = arguments.spectrum.inputs();
     taken.push_back(arguments.data);
@@ -156,7 +156,7 @@ int run(const Arguments &arguments)
     const Freed freed = freed_by(arguments, job);
     const trifid::Fit fit = job.fit(device, options_of(arguments, freed, job));
     print_warnings(fit.warnings());
-    (arguments.json ? print_json : print_text)(fit);
+    (arguments.json ? print_fit_as_json : print_fit)(fit);
     {
         const DeferredSignals deferred;
         if (!arguments.output.empty())
@@ -173,7 +173,7 @@ int run(const Arguments &arguments)
 
 void add_fit(Command &parent)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<FitCall>();
     Command command = parent.subcommand(
         "fit", "Fit temperature, composition and more to a measured spectrum",
         "  trifid fit co.par --data cell.csv --quantity transmittance -L 10 --slit gaussian:0.5 -T 1000 -x 0.02 --free "

@@ -8,13 +8,13 @@
 namespace cli {
 namespace {
 
-struct Arguments {
+struct PackCall {
     LineArguments lines;
     std::string output;
     bool with_quanta = false;
 };
 
-int run(const Arguments &arguments)
+int run(const PackCall &arguments)
 {
     if (!arguments.output.ends_with(".tfl"))
         throw Misuse("a packed list is a file that is read in place; end its name, " + arguments.output + ", in .tfl");
@@ -32,7 +32,7 @@ int run(const Arguments &arguments)
 
 void add_pack(Command &parent)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<PackCall>();
     Command command = parent.subcommand("pack", "Pack line lists into one file that opens at once",
                                         "  trifid pack 02_HITEMP2024.par.bz2 -o co2.tfl\n"
                                         "  trifid pack CO/12C-16O/Li2015 --broadener H2,He --quanta -o co.tfl");

@@ -7,7 +7,7 @@
 namespace cli {
 namespace {
 
-struct Arguments {
+struct SpectrumCall {
     SpectrumArguments spectrum;
     std::string output, format, plot, device;
     bool timing = false;
@@ -19,7 +19,7 @@ struct Arguments {
     }
 };
 
-void check_outputs(const Arguments &arguments)
+void check_outputs(const SpectrumCall &arguments)
 {
     std::vector<std::string> taken = arguments.spectrum.inputs();
     if (arguments.writes_file())
@@ -29,7 +29,7 @@ void check_outputs(const Arguments &arguments)
     if (!arguments.plot.empty()) claim_plot(arguments.plot, taken);
 }
 
-void write_outputs(const Arguments &arguments, const trifid::Spectrum &spectrum)
+void write_outputs(const SpectrumCall &arguments, const trifid::Spectrum &spectrum)
 {
     const bool only_plot_wanted = arguments.output.empty() && !arguments.plot.empty() && isatty(STDOUT_FILENO) != 0;
     if (!arguments.writes_file() && !only_plot_wanted)
@@ -39,7 +39,7 @@ void write_outputs(const Arguments &arguments, const trifid::Spectrum &spectrum)
     if (!arguments.plot.empty()) spectrum.save(arguments.plot, "svg");
 }
 
-int run(const Arguments &arguments)
+int run(const SpectrumCall &arguments)
 {
     check_outputs(arguments);
     const trifid::Device device = arguments.device.empty() ? trifid::Device() : trifid::Device(arguments.device);
@@ -55,7 +55,7 @@ int run(const Arguments &arguments)
 
 void add_spectrum(Command &parent)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<SpectrumCall>();
     Command command = parent.subcommand(
         "spectrum", "Compute a gas's absorption, transmittance or radiance, line by line",
         "  trifid spectrum co.par --range 2000 2300 -T 1500 -p 1 -x 0.01 -o co.txt --plot co.svg\n"

@@ -35,7 +35,7 @@
 #define TF_PRINTF __builtin_printf
 #define TF_REAL_FROM_BITS(bits) ((vreal)(bits))
 #define TF_BITS_OF_REAL(x) ((vbits)(x))
-#define TF_PREFETCH(buffer, at) __builtin_prefetch((buffer) + (at), 0, 2)
+#define TF_PREFETCH(buffer, at) __builtin_prefetch((buffer) + (at), 0, 3)
 
 typedef real vreal __attribute__((vector_size(TF_VECTOR_BYTES)));
 typedef int vint __attribute__((vector_size(TF_LANES * sizeof(int))));

@@ -12,7 +12,12 @@
 #endif
 #define TF_LOCAL(type) __local type *
 #define TF_CONSTANT __constant
+/* PoCL 3.1 gives a function that is not inlined a second, empty copy of the group memory that it is passed. */
+#if defined(__clang__) && !defined(__NO_INLINE__)
+#define TF_FUNCTION static inline __attribute__((always_inline))
+#else
 #define TF_FUNCTION static inline
+#endif
 #define TF_COLD_FUNCTION static inline
 #define TF_IN(type) __global const type *restrict
 #define TF_OUT(type) __global type *restrict

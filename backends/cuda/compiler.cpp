@@ -107,6 +107,12 @@ void check_driver(CUresult status, const std::string &call)
                        call + " failed with CUresult " + std::to_string(status) + ": " + text);
 }
 
+/// Before CUDA 12, setting a device does not give the thread the context that the driver's own calls need.
+void bind_context()
+{
+    if (CUDART_VERSION < 12000) check(cudaFree(nullptr), "cudaFree");
+}
+
 /// The newest that NVRTC knows and that is no newer than `wanted`.
 int nearest_architecture(int wanted)
 {
@@ -158,7 +164,7 @@ Module::Module(const ProgramSource &source, int device, cudaStream_t stream)
     int major = 0, minor = 0;
     check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device), "cudaDeviceGetAttribute");
     check(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device), "cudaDeviceGetAttribute");
-    check(cudaFree(nullptr), "cudaFree"); // before CUDA 12, only a call like this gives the thread its context
+    bind_context();
     const int architecture = 10 * major + minor;
     const DiskCacheEntry cached("nvrtc " + std::to_string(architecture) + precision_flag(source.precision) + "\n" +
                                 expanded(source));
@@ -185,7 +191,7 @@ Module::~Module()
 
 void Module::launch(dim3 groups, int items, void **arguments) const
 {
-    check(cudaFree(nullptr), "cudaFree"); // as in the constructor; it does not wait
+    bind_context();
     const auto threads = static_cast<unsigned>(std::min(items, most_threads_));
     check_driver(
         driver().launch(function_, groups.x, groups.y, groups.z, threads, 1, 1, 0, stream_, arguments, nullptr),

@@ -5,6 +5,7 @@
 #include "backends/cuda/device.hpp"
 #include "backends/cuda/fft.hpp"
 #include "backends/cuda/kernels.hpp"
+#include "backends/staging.hpp"
 
 namespace trifid::cuda {
 namespace {
@@ -38,9 +39,25 @@ struct StreamEvent final : Event {
     cudaEvent_t event = nullptr;
 };
 
+/// Host memory that a copy can read at any time. From other memory, the runtime may first wait for the stream.
+struct PinnedMemory final : Resource {
+    PinnedMemory(int on, std::size_t bytes) : device(on)
+    {
+        const CurrentDevice current(device);
+        check(cudaMallocHost(&address, bytes), "cudaMallocHost");
+    }
+    ~PinnedMemory() override
+    {
+        release_on(device, [this] { cudaFreeHost(address); });
+    }
+    int device;
+    void *address = nullptr;
+};
+
 class StreamQueue final : public Queue {
 public:
-    explicit StreamQueue(int device) : device_(device)
+    explicit StreamQueue(int device)
+        : device_(device), pinned_(device, Staging::bytes), staging_(static_cast<std::byte *>(pinned_.address))
     {
         const CurrentDevice current(device_);
         cudaFuncAttributes attributes{}; // fails here, and not mid-run, if the build has no code for this GPU
@@ -50,7 +67,10 @@ public:
 
     ~StreamQueue() override
     {
-        release_on(device_, [this] { cudaStreamDestroy(stream_); });
+        release_on(device_, [this] {
+            cudaStreamSynchronize(stream_); // a copy may still be reading the pinned memory
+            cudaStreamDestroy(stream_);
+        });
     }
 
     std::unique_ptr<Memory> allocate(std::size_t bytes) override
@@ -74,13 +94,15 @@ public:
         return std::make_unique<DeviceMemory>(device_, address);
     }
 
-    /// Waits, since a caller's memory may be pinned, and is then read after the copy call has returned.
+    /// What is not staged is waited for, since a caller's memory may be pinned, and so be read after the call.
     void upload(Memory &to, std::span<const std::byte> from) override
     {
         const CurrentDevice current(device_);
-        check(cudaMemcpyAsync(address_of(to), from.data(), from.size(), cudaMemcpyHostToDevice, stream_),
+        const std::byte *staged = staging_.hold(from);
+        check(cudaMemcpyAsync(address_of(to), staged != nullptr ? staged : from.data(), from.size(),
+                              cudaMemcpyHostToDevice, stream_),
               "cudaMemcpyAsync");
-        check(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
+        if (staged == nullptr) wait();
     }
 
     void download(std::span<std::byte> to, const Memory &from) override
@@ -88,7 +110,7 @@ public:
         const CurrentDevice current(device_);
         check(cudaMemcpyAsync(to.data(), address_of(from), to.size(), cudaMemcpyDeviceToHost, stream_),
               "cudaMemcpyAsync");
-        check(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
+        wait();
     }
 
     void fill_zero(Memory &memory, std::size_t offset, std::size_t bytes) override
@@ -165,12 +187,15 @@ public:
     {
         const CurrentDevice current(device_);
         check(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
+        staging_.clear();
     }
 
     std::unique_ptr<Queue> sibling() override { return std::make_unique<StreamQueue>(device_); }
 
 private:
     int device_;
+    PinnedMemory pinned_;
+    Staging staging_;
     cudaStream_t stream_ = nullptr;
 };
 

@@ -4,6 +4,7 @@
 
 #include "backends/opencl/fft.hpp"
 #include "backends/opencl/kernels.hpp"
+#include "backends/staging.hpp"
 
 namespace trifid::opencl {
 namespace {
@@ -55,15 +56,18 @@ public:
 
     void upload(Memory &to, std::span<const std::byte> from) override
     {
-        check(clEnqueueWriteBuffer(queue_.get(), buffer_of(to), CL_TRUE, 0, from.size(), from.data(), 0, nullptr,
-                                   nullptr),
+        const std::byte *staged = staging_.hold(from);
+        check(clEnqueueWriteBuffer(queue_.get(), buffer_of(to), staged != nullptr ? CL_FALSE : CL_TRUE, 0, from.size(),
+                                   staged != nullptr ? staged : from.data(), 0, nullptr, nullptr),
               "clEnqueueWriteBuffer");
+        if (staged == nullptr) wait();
     }
 
     void download(std::span<std::byte> to, const Memory &from) override
     {
         check(clEnqueueReadBuffer(queue_.get(), buffer_of(from), CL_TRUE, 0, to.size(), to.data(), 0, nullptr, nullptr),
               "clEnqueueReadBuffer");
+        staging_.clear();
     }
 
     void fill_zero(Memory &memory, std::size_t offset, std::size_t bytes) override
@@ -137,7 +141,11 @@ public:
         return from > 0 && to > from ? 1e-9 * static_cast<double>(to - from) : 0;
     }
 
-    void wait() override { check(clFinish(queue_.get()), "clFinish"); }
+    void wait() override
+    {
+        check(clFinish(queue_.get()), "clFinish");
+        staging_.clear();
+    }
 
     std::unique_ptr<Queue> sibling() override { return std::make_unique<CommandQueue>(context_); }
 
@@ -160,6 +168,8 @@ private:
     }
 
     Context context_;
+    std::unique_ptr<std::byte[]> room_ = std::make_unique_for_overwrite<std::byte[]>(Staging::bytes);
+    Staging staging_{room_.get()};
     Handle<cl_command_queue, clReleaseCommandQueue> queue_;
     std::map<std::pair<Kernel, Precision>, CompiledKernel> kernels_;
 };

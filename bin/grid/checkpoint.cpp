@@ -1,8 +1,6 @@
 // An unfinished grid: the table's own file with no signature, followed by a checksum for each finished part.
 #include "bin/grid/checkpoint.hpp"
 
-#include <cstddef>
-#include <cstring>
 #include <filesystem>
 
 #include "bin/farm/settings.hpp"
@@ -10,12 +8,7 @@
 namespace cli {
 namespace {
 
-constexpr std::string_view signature = "\x89HDF\r\n\x1a\n", mark = "TFGRID01";
-
-template <class Value> std::string_view bytes_of(const Value &value)
-{
-    return {reinterpret_cast<const char *>(&value), sizeof value};
-}
+constexpr std::string_view signature = "\x89HDF\r\n\x1a\n";
 
 /// Never zero, which stands for a part still to do.
 std::uint64_t seal(std::int64_t part, const std::string &values)
@@ -34,16 +27,11 @@ Checkpoint::Checkpoint(const std::string &output, const Layout &layout, const Ta
             throw std::runtime_error("another run has begun " + path_for(output) +
                                      "; wait for it, or choose another output");
         footer_.table_offset = write_frame(file_.path(), layout, notes);
-        file_.write(0, mark);
+        file_.write(0, unfinished_mark);
         footer_.frame_bytes = file_.size();
         footer_.part_count = layout.part_count();
-        footer_.settings_bytes = notes.settings.size();
         footer_.step = layout.request().step;
-        footer_.check = check_for(notes.settings);
-        mark.copy(footer_.mark, sizeof footer_.mark);
-        const std::uint64_t settings_offset = footer_.frame_bytes + footer_.part_count * sizeof(std::uint64_t);
-        file_.reserve(settings_offset);
-        file_.write(settings_offset, notes.settings + std::string(bytes_of(footer_)));
+        footer_.write(file_, notes.settings);
         file_.sync();
         file_.rename(path_for(output));
     } catch (...) {
@@ -54,22 +42,8 @@ Checkpoint::Checkpoint(const std::string &output, const Layout &layout, const Ta
 }
 
 Checkpoint::Checkpoint(const std::string &output, const std::string &settings)
-    : output_(output), file_(path_for(output))
+    : output_(output), file_(path_for(output)), footer_(Footer::read(file_, settings))
 {
-    const std::uint64_t size = file_.size(), end = size - sizeof footer_;
-    if (size > sizeof footer_) file_.read(end, sizeof footer_).copy(reinterpret_cast<char *>(&footer_), sizeof footer_);
-    const bool is_marked = std::string_view(footer_.mark, sizeof footer_.mark) == mark && footer_.settings_bytes < end;
-    const std::string before = is_marked ? file_.read(end - footer_.settings_bytes, footer_.settings_bytes) : "";
-    if (!is_marked || footer_.check != check_for(before) ||
-        footer_.frame_bytes + footer_.part_count * sizeof(std::uint64_t) + before.size() != end)
-        throw std::runtime_error(file_.path() +
-                                 " is damaged, or is not an unfinished grid of this version; delete it to start again");
-    require_same(before, settings, file_.path());
-}
-
-std::uint64_t Checkpoint::check_for(const std::string &settings) const
-{
-    return checksum(settings, checksum(bytes_of(footer_).substr(0, offsetof(Footer, check))));
 }
 
 bool Checkpoint::has(const Layout &layout, std::int64_t part) const

@@ -1,8 +1,8 @@
 // An unfinished grid: the table's own file with no signature, followed by a checksum for each finished part.
 #pragma once
 
-#include "bin/farm/locked_file.hpp"
 #include "bin/farm/post.hpp"
+#include "bin/grid/footer.hpp"
 #include "bin/grid/table_file.hpp"
 
 namespace cli {
@@ -24,16 +24,6 @@ public:
     void finish();
 
 private:
-    /// The file ends in the parts' checksums, the settings, and this.
-    struct Footer {
-        std::uint64_t table_offset, frame_bytes, part_count, settings_bytes;
-        double step;
-        std::uint64_t check; ///< of the above and the settings
-        char mark[8];
-    };
-
-    [[nodiscard]] std::uint64_t check_for(const std::string &settings) const;
-
     std::string output_;
     LockedFile file_;
     Footer footer_{};

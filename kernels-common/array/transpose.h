@@ -15,13 +15,14 @@ TF_KERNEL(transpose_complex, TF_IN(complex_number) from, TF_OUT(complex_number) 
     const int top = (int)(TF_GROUP(0) % blocks) / across * TRANSPOSE_SIDE;
     const int left = (int)(TF_GROUP(0) % blocks) % across * TRANSPOSE_SIDE;
     const int height = TF_MIN(rows - top, TRANSPOSE_SIDE), width = TF_MIN(columns - left, TRANSPOSE_SIDE);
-    for (int y = 0; y < height; y++) {
-        TF_ITEMS(x, width)
-            block[y * (TRANSPOSE_SIDE + 1) + x] = from[matrix + (tf_index)(top + y) * columns + left + x];
+    TF_ITEMS(item, height * TRANSPOSE_SIDE) {
+        const int x = item % TRANSPOSE_SIDE, y = item / TRANSPOSE_SIDE;
+        if (x < width) block[y * (TRANSPOSE_SIDE + 1) + x] = from[matrix + (tf_index)(top + y) * columns + left + x];
     }
     TF_BARRIER;
-    for (int x = 0; x < width; x++) {
-        TF_ITEMS(y, height) to[matrix + (tf_index)(left + x) * rows + top + y] = block[y * (TRANSPOSE_SIDE + 1) + x];
+    TF_ITEMS(item, width * TRANSPOSE_SIDE) {
+        const int x = item / TRANSPOSE_SIDE, y = item % TRANSPOSE_SIDE;
+        if (y < height) to[matrix + (tf_index)(left + x) * rows + top + y] = block[y * (TRANSPOSE_SIDE + 1) + x];
     }
 }
 

@@ -34,6 +34,14 @@ TF_FUNCTION vreal source_pixels(TF_IN(real) source, TF_IN(float) narrow_source, 
     return narrow ? TF_LOAD(narrow_source, at) : TF_LOAD(source, at);
 }
 
+TF_FUNCTION void fetch_pixels(TF_IN(real) source, TF_IN(float) narrow_source, int narrow, tf_index at)
+{
+    if (narrow)
+        TF_PREFETCH(narrow_source, at);
+    else
+        TF_PREFETCH(source, at);
+}
+
 /* Rows from `corner` on, which is at the start of a word. With `narrow`, it reads the second source. Neither has any
  * padding. */
 TF_FUNCTION void extend_rows(TF_IN(real) source, TF_IN(float) narrow_source, int narrow, TF_IN(unsigned char) mask,
@@ -50,9 +58,11 @@ TF_FUNCTION void extend_rows(TF_IN(real) source, TF_IN(float) narrow_source, int
         const tf_index from = box_offset(job.source, 0, row, plane), first = from + job.x.origin + start + inner;
         const tf_index to = box_offset(job.padded, corner.x, corner.y + y, corner.z);
         const int exists = plane >= 0 && row >= 0, copied = exists && own >= TF_LANES ? own : 0;
-        TF_ITEMS(item, job.has_mask ? 0 : copied / TF_LANES)
-            TF_STORE(padded, to + inner + item * TF_LANES,
-                     source_pixels(source, narrow_source, narrow, first + item * TF_LANES));
+        TF_ITEMS(item, job.has_mask ? 0 : copied / TF_LANES) {
+            const tf_index at = first + item * TF_LANES;
+            fetch_pixels(source, narrow_source, narrow, at + EXTEND_ROWS * job.source.row);
+            TF_STORE(padded, to + inner + item * TF_LANES, source_pixels(source, narrow_source, narrow, at));
+        }
         const int done = job.has_mask ? 0 : copied / TF_LANES * TF_LANES;
         TF_ITEMS(item, (copied - done + TF_LANES - 1) / TF_LANES) {
             const int x =

@@ -103,13 +103,12 @@ TF_FUNCTION void transpose_points(TF_INOUT(real) scratch, tf_index from, tf_inde
 TF_FUNCTION void fetch_block(TF_IN(real) source, TF_IN(float) narrow_source, int narrow, box_layout upcoming, int row,
                              int strip)
 {
+    enum { ROW_LINES = TF_MAX((int)LANE_POINT / LINE_ELEMENTS, 1) };
     TF_UNROLL
-    for (int k = 0; k < TF_LANES / 2; k++) {
-        const tf_index at = box_offset(upcoming, strip * LANE_POINT, row + k, 0);
-        if (narrow)
-            TF_PREFETCH(narrow_source, at);
-        else
-            TF_PREFETCH(source, at);
+    for (int k = 0; k < TF_LANES / 2 * ROW_LINES; k++) {
+        const tf_index at =
+            box_offset(upcoming, strip * LANE_POINT + k % ROW_LINES * LINE_ELEMENTS, row + k / ROW_LINES, 0);
+        fetch_pixels(source, narrow_source, narrow, at);
     }
 }
 

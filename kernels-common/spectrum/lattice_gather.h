@@ -137,17 +137,36 @@ TF_FUNCTION cell_frame frame_of(cell_lattice lattice, cell_class widths, gather_
     return frame;
 }
 
-/* The first of lines [first, end) of a page whose code, in fixed point, is at least `edge`. */
-TF_FUNCTION int find_code(TF_IN(int) lines, const page_state *page, int first, int end, tf_index edge)
+/* Finds each layer's first line of a cell that begins at `edge`, in fixed point. The searches take their steps
+ * together, so that their loads wait together. */
+TF_FUNCTION void find_starts(int *starts, TF_IN(int) lines, const page_state *page, tf_index cell, tf_index edge)
 {
-    while (first < end) {
-        const int middle = (first + end) / 2;
-        if (lines[page->first_word + middle] * page->unit < edge)
-            first = middle + 1;
-        else
-            end = middle;
+    int ends[MOST_LAYERS];
+    TF_UNROLL
+    for (int layer = 0; layer < MOST_LAYERS; layer++) {
+        starts[layer] = layer < page->layers ? page->count * layer / page->layers : 0;
+        ends[layer] = layer < page->layers ? page->count * (layer + 1) / page->layers : 0;
     }
-    return first;
+    for (int left = cell == page->first_cell ? 0 : page->count / page->layers + 1; left > 0; left /= 2) {
+        TF_UNROLL
+        for (int layer = 0; layer < MOST_LAYERS; layer++) {
+            const int middle = (starts[layer] + ends[layer]) / 2;
+            const int code = lines[page->first_word + TF_MIN(middle, page->count - 1)];
+            const int below = (code * page->unit < edge) & (middle < ends[layer]);
+            starts[layer] = below ? middle + 1 : starts[layer];
+            ends[layer] = below ? ends[layer] : middle;
+        }
+    }
+}
+
+/* A GPU cannot index its registers, so there the later starts move up. */
+TF_FUNCTION int take_start(int *starts, int layer)
+{
+    if (STRAND_CELLS > 1) return starts[layer];
+    const int start = starts[0];
+    TF_UNROLL
+    for (int k = 1; k < MOST_LAYERS; k++) starts[k - 1] = starts[k];
+    return start;
 }
 
 /* Adds one page's lines to a cell. Its layers come strongest first, and each line whose moments are kept in full earns
@@ -161,16 +180,14 @@ TF_FUNCTION void add_page(real *moments, TF_IN(int) lines, TF_IN(int) widths, TF
     line_run run;
     run.end_code = (int)TF_MIN((edge + page->per_cell + page->unit - 1) / page->unit, (tf_index)page->end_code);
     run.end_place = (real)(run.end_code * page->unit - edge) / (real)page->per_cell - TF_R(0.5);
+    if (!can_resume) find_starts(resume, lines, page, cell, edge);
     vreal sums[MOMENT_PLANES];
     TF_UNROLL
     for (int k = 0; k < MOMENT_PLANES; k++) sums[k] = tf_splat(0);
     real earned = 0, spent = 0, faint = 0;
     for (int layer = 0; layer < page->layers; layer++) {
-        const int first = page->count * layer / page->layers;
+        run.at = turn + take_start(resume, layer);
         run.end = page->count * (layer + 1) / page->layers;
-        run.at = turn + (can_resume                 ? resume[layer]
-                         : cell == page->first_cell ? first
-                                                    : find_code(lines, page, first, run.end, edge));
         while (run.at < run.end) {
             staged_lines staged;
             const real strength = stage_strengths(&staged, lines, widths, log_scale, page, frame, &run);
@@ -213,7 +230,7 @@ TF_KERNEL(lattice_gather, TF_IN(int) lines, TF_IN(int) widths, TF_IN(page_state)
             TF_PREFETCH(planes, (TF_GROUP(1) * MOMENT_PLANES + n) * lattice.cells + start + k);
     TF_ITEMS(item, (count + STRAND_CELLS - 1) / STRAND_CELLS * STRANDS) {
         const int first = item / STRANDS * STRAND_CELLS, turn = item % STRANDS;
-        int first_page = 0, resumed_page = -1, resume[TF_PER_TARGET(MOST_LAYERS, 1)];
+        int first_page = 0, resumed_page = -1, resume[MOST_LAYERS];
         for (int end = rule.pages; first_page < end;) {
             const int middle = (first_page + end) / 2;
             if (pages[middle].cells_to < start + first)

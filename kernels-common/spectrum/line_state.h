@@ -92,44 +92,67 @@ TF_FUNCTION void store_lines(bool sloped, const line_record *line, level_balance
     TF_STORE(state, LINE_AT(layout, first + GAUSS_PLANE, at), d_part(shape.gauss, sloped));
 }
 
-/* A run for slopes follows one for the values, and replaces only its tree. */
+TF_FUNCTION void fetch_ahead(TF_IN(float) a, TF_IN(float) b, TF_IN(float) c, TF_IN(float) d, tf_index at)
+{
+    TF_PREFETCH(a, at + LINES_FETCHED_AHEAD);
+    TF_PREFETCH(b, at + LINES_FETCHED_AHEAD);
+    TF_PREFETCH(c, at + LINES_FETCHED_AHEAD);
+    TF_PREFETCH(d, at + LINES_FETCHED_AHEAD);
+}
+
+/* A run for slopes follows one for the values, and replaces only its tree. A CPU takes a group's lines in small parts,
+ * so that later ones arrive from memory while it works on the blocks. A GPU takes them at once. */
 TF_KERNEL(line_state, TF_IN(float) position, TF_IN(float) position_low, TF_IN(float) log_intensity,
           TF_IN(float) log_intensity_low, TF_IN(float) lower_state_energy, TF_IN(float) lower_state_energy_low,
           TF_IN(float) air_shift, TF_IN(float) air_shift_low, TF_IN(float) air_hwhm, TF_IN(float) self_hwhm,
           TF_IN(float) air_exponent, TF_IN(float) self_exponent, TF_IN(unsigned char) species, TF_IN(float) more,
-          TF_IN(real) table, TF_IN(real) departures, gas_state gas, line_layout layout, TF_INOUT(real) state,
-          TF_OUT(block_summary) summaries, TF_OUT(tree_node) nodes)
+          TF_IN(real) table, TF_IN(real) departures, gas_state gas, line_layout layout, int group_lines,
+          TF_INOUT(real) state, TF_OUT(block_summary) summaries, TF_OUT(tree_node) nodes)
 {
-    const tf_index start = TF_GROUP(0) * LINES_PER_GROUP;
-    const int count = (int)TF_MIN(layout.lines - start, (tf_index)LINES_PER_GROUP);
-    TF_ITEMS(item, count / TF_LANES) {
-        const tf_index at = start + (tf_index)item * TF_LANES;
-        const line_record line = {TF_LOAD(position, at) + TF_LOAD(position_low, at),
-                                  TF_LOAD(position_low, at),
-                                  load_split(log_intensity, log_intensity_low, at),
-                                  load_split(lower_state_energy, lower_state_energy_low, at),
-                                  load_split(air_shift, air_shift_low, at),
-                                  TF_LOAD(air_hwhm, at),
-                                  TF_LOAD(self_hwhm, at),
-                                  TF_LOAD(air_exponent, at),
-                                  TF_LOAD(self_exponent, at),
-                                  TF_LOAD_INT(species, at)};
-        const level_balance balance = balance_of(load_split(position, position_low, at), more, departures, gas, at);
-        if (layout.sloped)
-            store_lines(true, &line, balance, more, table, gas, layout, at, state);
-        else
-            store_lines(false, &line, balance, more, table, gas, layout, at, state);
-    }
-    TF_BARRIER;
-    TF_ITEMS(item, count >> layout.block_bits) {
-        const tf_index block = (start >> layout.block_bits) + item;
-        const tf_index first = block << layout.block_bits, end = (block + 1) << layout.block_bits;
-        if (layout.sloped) {
-            nodes[layout.leaves + block] = leaf_of_block(true, position, state, layout, first, end);
-            continue;
+    const tf_index begin = TF_GROUP(0) * group_lines;
+    for (int part = 0; part < TF_PER_TARGET((int)TF_MIN(layout.lines - begin, (tf_index)group_lines), 1);
+         part += PART_LINES) {
+        const tf_index start = begin + part;
+        const int count = (int)TF_MIN(layout.lines - start, (tf_index)TF_PER_TARGET(PART_LINES, group_lines));
+        TF_ITEMS(item, count / TF_LANES) {
+            const tf_index at = start + (tf_index)item * TF_LANES;
+            fetch_ahead(position, position_low, log_intensity, lower_state_energy, at);
+            fetch_ahead(air_hwhm, self_hwhm, air_exponent, self_exponent, at);
+            if (TF_DOUBLE) fetch_ahead(air_shift, air_shift_low, log_intensity_low, lower_state_energy_low, at);
+            TF_PREFETCH(air_shift, at + LINES_FETCHED_AHEAD);
+            TF_PREFETCH(species, at + LINES_FETCHED_AHEAD);
+            TF_UNROLL
+            for (int plane = 0; plane < STATE_PLANES; plane++)
+                TF_PREFETCH(state,
+                            LINE_AT(layout, (layout.sloped ? (int)STATE_PLANES : 0) + plane, at + LINES_FETCHED_AHEAD));
+            const line_record line = {TF_LOAD(position, at) + TF_LOAD(position_low, at),
+                                      TF_LOAD(position_low, at),
+                                      load_split(log_intensity, log_intensity_low, at),
+                                      load_split(lower_state_energy, lower_state_energy_low, at),
+                                      load_split(air_shift, air_shift_low, at),
+                                      TF_LOAD(air_hwhm, at),
+                                      TF_LOAD(self_hwhm, at),
+                                      TF_LOAD(air_exponent, at),
+                                      TF_LOAD(self_exponent, at),
+                                      TF_LOAD_INT(species, at)};
+            const level_balance balance = balance_of(load_split(position, position_low, at), more, departures, gas, at);
+            if (layout.sloped)
+                store_lines(true, &line, balance, more, table, gas, layout, at, state);
+            else
+                store_lines(false, &line, balance, more, table, gas, layout, at, state);
         }
-        summaries[block] = summarise_block(position, position_low, more, departures, state, gas, layout, first, end);
-        nodes[layout.leaves + block] = leaf_of_block(false, position, state, layout, first, end);
+        TF_BARRIER;
+        TF_ITEMS(item, count >> layout.block_bits) {
+            const tf_index block = (start >> layout.block_bits) + item;
+            const tf_index first = block << layout.block_bits, end = (block + 1) << layout.block_bits;
+            if (layout.sloped) {
+                nodes[layout.leaves + block] = leaf_of_block(true, position, state, layout, first, end);
+                continue;
+            }
+            summaries[block] =
+                summarise_block(position, position_low, more, departures, state, gas, layout, first, end);
+            nodes[layout.leaves + block] = leaf_of_block(false, position, state, layout, first, end);
+        }
     }
 }
 

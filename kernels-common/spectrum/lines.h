@@ -8,6 +8,8 @@
  * that a float position cannot, and the pressure shift. */
 enum { STRENGTH_PLANE, OFFSET_PLANE, LORENTZ_PLANE, GAUSS_PLANE };
 
+enum { LINES_FETCHED_AHEAD = 512 };
+
 #define LINE_AT(layout, plane, line) ((plane) * (layout).stride + (line))
 /* A vector of lines from one plane, with their slopes if `sloped`. */
 #define LOAD_LINES(state, layout, plane, at, sloped) \

@@ -8,10 +8,10 @@ enum {
     ITEM_CELLS = TF_PER_TARGET(CELLS_PER_GROUP, 1),
     STAGED_CELLS = TF_PER_TARGET(16, 1), /* stored together: the planes all fall in the same sets of a CPU's cache */
     VECTORS_PER_SUM = 256,               /* bounds the rounding error of a crowded cell */
-    SCATTERED_CELLS = 32,
-    SCATTERED_CLASSES = 4,
-    SCATTERED_LINES = 256, /* under twice this many are added to a cell one after another */
-    CELL_VECTORS = (2 * MATRIX_ORDER + TF_LANES - 1) / TF_LANES
+    SCATTERED_LINES = 256,               /* under twice this many are added to a cell one after another */
+    MOMENT_VECTORS = (2 * MATRIX_ORDER + TF_LANES - 1) / TF_LANES,
+    SLOT_COPIES = TF_LANES > 8 ? 2 : 1, /* neighbouring lines add to different ones, and need not wait for each other */
+    CELL_VECTORS = SLOT_COPIES * MOMENT_VECTORS
 };
 
 /* The first line in [first, end) whose sorted position is at least origin + distance. */
@@ -33,6 +33,22 @@ TF_FUNCTION tf_index walk_to_line(TF_IN(float) position, tf_index first, tf_inde
     for (int passed = TF_LANES; passed == TF_LANES && first < end; first += passed)
         passed = tf_count(TF_LOAD(position, first) - origin < distance);
     return TF_MIN(first, end);
+}
+
+/* The same, for a line that is a few hundred on. */
+TF_FUNCTION tf_index stride_to_line(TF_IN(float) position, tf_index first, tf_index end, real origin, real distance)
+{
+    enum { STRIDE = 64 };
+    while (first + STRIDE < end && position[first + STRIDE] - origin < distance) first += STRIDE;
+    return walk_to_line(position, first, end, origin, distance);
+}
+
+/* The same, for a line that is not far from `end`. */
+TF_FUNCTION tf_index walk_back_to_line(TF_IN(float) position, tf_index first, tf_index end, real origin, real distance)
+{
+    tf_index at = end;
+    while (at > first && position[at - 1] - origin >= distance) at -= TF_LANES;
+    return walk_to_line(position, TF_MAX(at, first), end, origin, distance);
 }
 
 typedef struct {
@@ -103,6 +119,10 @@ TF_FUNCTION void scatter_lines(vreal *slots, bool sloped, TF_IN(float) position,
 {
     const vreal spare = tf_splat((real)(count * SCATTERED_CELLS));
     for (tf_index at = first; at < end; at += TF_LANES) {
+        TF_PREFETCH(position, at + 2 * LINES_FETCHED_AHEAD); /* the walk to a stage's end reads these first */
+        TF_UNROLL
+        for (int plane = 0; plane < 2 * STATE_PLANES; plane++)
+            if (sloped || plane < STATE_PLANES) TF_PREFETCH(state, LINE_AT(layout, plane, at + LINES_FETCHED_AHEAD));
         const placed_lines lines = place_lines(sloped, position, state, layout, tile, at, end);
         vreal cell = tf_round(lines.place), slot = spare, lorentz = tf_splat(0), variance = tf_splat(0);
         cell = lines.place >= cell + TF_R(0.5) ? cell + 1 : lines.place < cell - TF_R(0.5) ? cell - 1 : cell;
@@ -113,16 +133,17 @@ TF_FUNCTION void scatter_lines(vreal *slots, bool sloped, TF_IN(float) position,
         }
         slot = ((cell >= (real)start) & (cell < (real)(start + SCATTERED_CELLS))) ? slot : spare;
         const vint place = tf_to_int(slot * (real)(int)CELL_VECTORS);
-        vreal rows[CELL_VECTORS * TF_LANES];
+        vreal rows[MOMENT_VECTORS * TF_LANES];
         TF_UNROLL
-        for (int n = 0; n < CELL_VECTORS * TF_LANES; n++) rows[n] = tf_splat(-TF_R(0.0)); /* adding it is no work */
+        for (int n = 0; n < MOMENT_VECTORS * TF_LANES; n++) rows[n] = tf_splat(-TF_R(0.0)); /* adding it is no work */
         add_placed_moments(rows, sloped, &lines, tile, cell, lorentz, variance);
         TF_UNROLL
-        for (int part = 0; part < CELL_VECTORS; part++) {
+        for (int part = 0; part < MOMENT_VECTORS; part++) {
             tf_transpose(rows + part * TF_LANES);
             TF_UNROLL
             for (int lane = 0; lane < TF_LANES; lane++)
-                slots[TF_LANE_OF(place, lane) + part] += rows[part * TF_LANES + lane];
+                slots[TF_LANE_OF(place, lane) + lane % SLOT_COPIES * MOMENT_VECTORS + part] +=
+                    rows[part * TF_LANES + lane];
         }
     }
 }
@@ -130,13 +151,14 @@ TF_FUNCTION void scatter_lines(vreal *slots, bool sloped, TF_IN(float) position,
 /* Moves the slots of TF_LANES cells to a class's planes, and leaves zeros. */
 TF_FUNCTION void empty_slots(vreal *slots, TF_OUT(real) planes, tf_index at)
 {
-    vreal rows[CELL_VECTORS * TF_LANES];
+    vreal rows[MOMENT_VECTORS * TF_LANES];
     TF_UNROLL
-    for (int part = 0; part < CELL_VECTORS; part++) {
+    for (int part = 0; part < MOMENT_VECTORS; part++) {
         TF_UNROLL
         for (int cell = 0; cell < TF_LANES; cell++) {
-            rows[part * TF_LANES + cell] = slots[cell * CELL_VECTORS + part];
-            slots[cell * CELL_VECTORS + part] = tf_splat(0);
+            const int first = cell * CELL_VECTORS + part, last = first + CELL_VECTORS - MOMENT_VECTORS;
+            rows[part * TF_LANES + cell] = SLOT_COPIES > 1 ? slots[first] + slots[last] : slots[first];
+            slots[first] = slots[last] = tf_splat(0);
         }
         tf_transpose(rows + part * TF_LANES);
     }
@@ -149,15 +171,15 @@ TF_COLD_FUNCTION void scatter_cells(TF_IN(float) position, TF_IN(real) state, li
                                     TF_IN(width_class) classes, tf_index number, int count, int start, tf_index first,
                                     real before, real after, TF_OUT(real) planes)
 {
-    vreal slots[(SCATTERED_CLASSES * SCATTERED_CELLS + 1) * CELL_VECTORS];
+    vreal slots[(SCATTERED_CLASSES * SCATTERED_CELLS + 1) * (int)CELL_VECTORS];
     width_class widths[SCATTERED_CLASSES];
     for (int k = 0; k < count; k++) widths[k] = classes[number + k];
     for (int k = 0; k < (count * SCATTERED_CELLS + 1) * CELL_VECTORS; k++) slots[k] = tf_splat(0);
     tf_index end = first;
     for (int stage = start; stage < start + CELLS_PER_GROUP; stage += SCATTERED_CELLS) {
-        first = walk_to_line(position, first, tile.end_line, tile.origin, (real)stage * tile.cell - before);
-        end = walk_to_line(position, end, tile.end_line, tile.origin,
-                           (real)(stage + SCATTERED_CELLS - 1) * tile.cell + after);
+        first = walk_back_to_line(position, first, end, tile.origin, (real)stage * tile.cell - before);
+        end = stride_to_line(position, end, tile.end_line, tile.origin,
+                             (real)(stage + SCATTERED_CELLS - 1) * tile.cell + after);
         if (layout.sloped)
             scatter_lines(slots, true, position, state, layout, first, end, tile, widths, count, stage);
         else

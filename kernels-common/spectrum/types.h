@@ -2,15 +2,18 @@
  * No include guard: the host reads it once per precision. doc/method.md defines the terms. */
 
 enum {
-    LINES_PER_GROUP = 4096,           /* line_state's share of the list; a multiple of every block size */
+    PART_LINES = 256,                 /* line_state's groups take multiples of this, which is the largest block */
     NODES_PER_GROUP = 128,            /* tree_merge's share of a level */
     TREE_ORDER = TF_PICK(10, 16),     /* moments kept by a tree node */
     PATCH_POINTS = 32,                /* grid points that walk the tree together */
     MATRIX_ORDER = TF_PICK(12, 16),   /* complex moments kept by a cell */
     TILE_CELLS = 2048,                /* cells in a tile, and the length of every FFT */
     CELLS_PER_GROUP = 256,            /* matrix_spread's share of a tile */
+    SCATTERED_CELLS = 32,             /* of those, how many a CPU fills together, */
+    SCATTERED_CLASSES = 4,            /* and in how many classes */
     SPLINE_ORDER = TF_PICK(8, 12),    /* samples that one grid point is interpolated from */
     WING_NODES = TF_PICK(32, 64),     /* Chebyshev nodes of a tile's wing correction */
+    IMAGE_TERMS = 14,                 /* that stand for all of its periodic images */
     STATE_PLANES = 4,                 /* strength, offset, Lorentz width, Gaussian width; their slopes follow */
     MOMENT_PLANES = 2 * MATRIX_ORDER, /* of a lattice's class: each moment's real part, then its imaginary part */
     LEAF_CELLS = 16,                  /* cells in a leaf of a lattice's tree */

@@ -1,8 +1,8 @@
 // C entry points for <trifid/core.h>.
-#include "config.h"
 
 #include "api/handles.hpp"
 #include "runtime/text.hpp"
+#include "runtime/version.hpp"
 
 namespace trifid::api {
 
@@ -25,7 +25,7 @@ ReportView::ReportView(Report report)
 
 const char *trifid_version()
 {
-    return PACKAGE_VERSION;
+    return trifid::library_version;
 }
 
 void trifid_report_destroy(trifid_report *report)

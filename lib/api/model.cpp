@@ -37,7 +37,7 @@ struct trifid_fit {
 
 namespace {
 
-constexpr trifid_model_options default_options = [] {
+constexpr trifid_model_options default_model_options = [] {
     trifid_model_options options{};
     options.tolerance = 1e-3;
     return options;
@@ -54,8 +54,8 @@ template <class Element> std::vector<Element> copied(const Element *first, std::
 
 std::pair<ModelOptions, Progress> read_options(const trifid_model_options *options)
 {
-    const auto given = read_sized(options, default_options, TRIFID_END_OF(trifid_model_options, memory_limit_bytes),
-                                  "trifid_model_options");
+    const auto given = read_sized(options, default_model_options,
+                                  TRIFID_END_OF(trifid_model_options, memory_limit_bytes), "trifid_model_options");
     check_enum(given.quantity, TRIFID_QUANTITY_RADIANCE, "trifid_quantity");
     check_enum(given.axis, TRIFID_AXIS_UM_AIR, "trifid_axis");
     check_enum(given.slit, TRIFID_SLIT_MEASURED, "trifid_slit_shape");
@@ -134,7 +134,7 @@ trifid_status trifid_axis_convert(double value, trifid_axis from, trifid_axis to
 
 void trifid_model_options_init(trifid_model_options *options, size_t size)
 {
-    initialise(options, size, default_options);
+    initialise(options, size, default_model_options);
 }
 
 void trifid_layer_init(trifid_layer *layer, size_t size)

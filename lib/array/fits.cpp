@@ -3,8 +3,8 @@
 
 #include <bit>
 
-#include "config.h"
 #include "runtime/text.hpp"
+#include "runtime/version.hpp"
 
 namespace trifid {
 
@@ -45,7 +45,7 @@ FitsWriter::FitsWriter(const PlacedSink &sink, const FitsHeader &header, const S
                        std::vector<std::string> history)
     : sink_(sink), type_(type), swapped_(std::size_t{1} << 18) // it stays in a core's cache
 {
-    history.insert(history.begin(), "Written by Trifid " PACKAGE_VERSION);
+    history.insert(history.begin(), std::string("Written by Trifid ") + library_version);
     const std::string bytes = image_header_bytes(header, shape, element_bytes(type), history);
     start_ = bytes.size();
     end_ = start_ + element_count(shape) * element_bytes(type);

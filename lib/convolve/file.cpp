@@ -6,11 +6,11 @@
 #include <optional>
 
 #include "array/fits.hpp"
-#include "config.h"
 #include "convolve/pieces.hpp"
 #include "convolve/preview.hpp"
 #include "runtime/team.hpp"
 #include "runtime/text.hpp"
+#include "runtime/version.hpp"
 
 namespace trifid {
 namespace {
@@ -241,7 +241,7 @@ Report convolve_file(ConvolvePlan &plan, const FitsImage &image, const FitsImage
     if (preview) {
         watch.stage("plot");
         save_file(output.plot_path, [&](const Sink &sink) {
-            preview->write(text("Trifid " PACKAGE_VERSION ": before (left) and after (right). ", summary), sink);
+            preview->write(text("Trifid ", library_version, ": before (left) and after (right). ", summary), sink);
         });
     }
     return shared ? *shared : watch.finish();

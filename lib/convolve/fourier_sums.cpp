@@ -31,7 +31,8 @@ template <class Types> void FourierSums<Types>::transform(std::int64_t pairs, Ff
             device_.launch<Real>(
                 Kernel::transpose_complex,
                 {pairs * divide_up(rows, Types::TRANSPOSE_SIDE) * divide_up(columns, Types::TRANSPOSE_SIDE)},
-                Types::TRANSPOSE_SIDE, pairs_, spare_, static_cast<int>(rows), static_cast<int>(columns));
+                Types::TRANSPOSE_SIDE * Types::TRANSPOSE_SIDE, pairs_, spare_, static_cast<int>(rows),
+                static_cast<int>(columns));
             std::swap(pairs_, spare_);
         }
         if (problem_.taps.size[axes[k]] > 1)

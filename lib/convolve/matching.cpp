@@ -14,11 +14,6 @@ using Complex = std::complex<double>;
 
 constexpr double greatest_gain = 1.00001; // blurring amplifies no frequency; this allows for rounding
 
-[[noreturn]] void refuse(const std::string &message)
-{
-    throw Error(TRIFID_ERROR_ARGUMENT, message);
-}
-
 /// Transforms each row of `width`, and transposes. Doing it twice gives the 2-D transform.
 void transform_rows(Device &host, std::vector<Complex> &values, std::int64_t width, FftDirection direction)
 {
@@ -40,7 +35,7 @@ std::vector<Complex> on_grid(const View &image, std::int64_t columns, std::int64
         pixels, [](double pixel) { return !std::isfinite(pixel); }, 0);
     const auto sum = static_cast<double>(std::accumulate(pixels.begin(), pixels.end(), 0.0L));
     if (sum == 0 || !std::isfinite(sum))
-        refuse(text("the ", name, " image sums to ", sum, "; give an image of a point source"));
+        refuse_argument(text("the ", name, " image sums to ", sum, "; give an image of a point source"));
     std::vector<Complex> grid(width * height);
     for (std::int64_t at = 0; at < std::ssize(pixels); at++)
         grid[at / columns * width + at % columns] = pixels[at] / sum;
@@ -55,13 +50,14 @@ Array matching_kernel(const View &blurry, const View &sharp, int radius, double 
     std::erase(shape, 1);
     std::erase(sharp_shape, 1);
     if (shape.size() != 2)
-        refuse(text("the blurry image is ", shape_text(blurry.shape), "; a kernel is made from 2-D images"));
+        refuse_argument(text("the blurry image is ", shape_text(blurry.shape), "; a kernel is made from 2-D images"));
     check_same_shape(sharp_shape, shape, "the sharp image");
     const std::int64_t side = 2 * std::int64_t{radius} - 1, shortest = std::min(shape[0], shape[1]);
     if (radius < 1 || side > shortest)
-        refuse(text("the kernel's radius is ", radius, "; for these images give one from 1 to ", (shortest + 1) / 2));
+        refuse_argument(
+            text("the kernel's radius is ", radius, "; for these images give one from 1 to ", (shortest + 1) / 2));
     if (!(least_amplitude >= 0 && least_amplitude < 1))
-        refuse(text("the least amplitude is ", least_amplitude, "; give one that is at least 0 and under 1"));
+        refuse_argument(text("the least amplitude is ", least_amplitude, "; give one that is at least 0 and under 1"));
 
     const std::int64_t width = shape[1] + shape[1] % 2, height = shape[0] + shape[0] % 2; // even, as Gnuastro's are
     const std::shared_ptr<Device> host = open_host();

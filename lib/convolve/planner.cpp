@@ -159,26 +159,27 @@ Strategy by_fourier(const ConvolveProblem &problem, bool fused, std::int64_t mos
 }
 
 /// One pass adds up a window's weights plainly, which is only safe if they can neither cancel nor underflow.
-bool fits_one_pass(const ConvolveProblem &problem)
+bool fits_one_pass(const ConvolveProblem &problem, const DeviceInfo &device)
 {
     constexpr long double least_share = 1e-12;
     constexpr std::int64_t shortest_row = 128; // or its ends would be most of the work
     const Taps &taps = problem.taps;
-    if (std::max(taps.size[0], taps.size[1]) > Float32::SMALL_TAPS || taps.size[2] > 1) return false;
+    const std::int64_t most_taps = device.is_host ? Float32::SMALL_TAPS : Float32::SHARED_TAPS;
+    if (std::max(taps.size[0], taps.size[1]) > most_taps || taps.size[2] > 1) return false;
     if (problem.lengths()[0] < shortest_row || problem.lengths()[1] < 4 * taps.size[1]) return false;
     return problem.options.blanks != TRIFID_BLANKS_INTERPOLATE ||
            (std::abs(taps.sum * taps.scale) > least_share &&
             std::ranges::all_of(taps.values, [&](double tap) { return tap == 0 || tap / taps.sum > least_share; }));
 }
 
-Strategy by_sums(const ConvolveProblem &problem)
+Strategy by_sums(const ConvolveProblem &problem, const DeviceInfo &device)
 {
     const trifid_convolve_method wanted = problem.options.method;
     const Size3 &taps = problem.taps.size;
     Strategy strategy;
     strategy.unit = {Float32::FLAG_BITS, Float32::DIRECT_ROWS, 1};
     strategy.cost = direct_cost(taps);
-    strategy.in_one_pass = wanted != TRIFID_CONVOLVE_SEPARABLE && fits_one_pass(problem);
+    strategy.in_one_pass = wanted != TRIFID_CONVOLVE_SEPARABLE && fits_one_pass(problem, device);
     if (strategy.in_one_pass) return strategy;
     const bool may_separate = wanted == TRIFID_CONVOLVE_AUTO || wanted == TRIFID_CONVOLVE_SPATIAL;
     if (wanted != TRIFID_CONVOLVE_SEPARABLE &&
@@ -277,7 +278,7 @@ Strategy choose_strategy(const ConvolveProblem &problem, Device &device)
     const DeviceInfo &info = device.info();
     const bool forced = problem.options.method == TRIFID_CONVOLVE_FFT,
                single = problem.options.precision == TRIFID_TYPE_FLOAT32;
-    Strategy strategy = by_sums(problem);
+    Strategy strategy = by_sums(problem, info);
     if (forced || (problem.options.method == TRIFID_CONVOLVE_AUTO && !strategy.in_one_pass)) {
         Strategy fourier = by_fourier(problem, false, most_pixels_on(info));
         if (const Strategy fused = by_fourier(problem, true, INT64_MAX); info.is_host && fused.cost < fourier.cost)

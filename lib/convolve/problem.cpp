@@ -14,11 +14,6 @@ constexpr double least_sum_to_normalize = 5e-4, least_sum_to_interpolate = 1e-8;
 
 using Lengths = std::vector<std::int64_t>; ///< in FITS's order
 
-[[noreturn]] void refuse(const std::string &message)
-{
-    throw Error(TRIFID_ERROR_ARGUMENT, message);
-}
-
 /// The kernel's length along each of the image's axes.
 Lengths lay_kernel(const Shape &image_shape, const Shape &kernel_shape, int axis)
 {
@@ -26,10 +21,11 @@ Lengths lay_kernel(const Shape &image_shape, const Shape &kernel_shape, int axis
     Lengths kernel(kernel_shape.rbegin(), kernel_shape.rend());
     if (axis == 0 && kernel.size() == image.size()) return kernel;
     if (axis < 0 || axis > std::ssize(image))
-        refuse(text("an image of ", shape_text(image_shape), " has no axis ", axis, "; choose one from 1 to ",
-                    image.size()));
+        refuse_argument(text("an image of ", shape_text(image_shape), " has no axis ", axis, "; choose one from 1 to ",
+                             image.size()));
     if (axis > 0 && image[axis - 1] == 1)
-        refuse(text("axis ", axis, " of an image of ", shape_text(image_shape), " has one pixel; choose a longer one"));
+        refuse_argument(
+            text("axis ", axis, " of an image of ", shape_text(image_shape), " has one pixel; choose a longer one"));
     while (!kernel.empty() && kernel.back() == 1) kernel.pop_back();
     std::vector<std::size_t> every, longer;
     for (std::size_t at = std::max(axis, 1) - 1; at < image.size(); at++) {
@@ -37,9 +33,9 @@ Lengths lay_kernel(const Shape &image_shape, const Shape &kernel_shape, int axis
         if (image[at] > 1) longer.push_back(at);
     }
     if (kernel.size() > every.size())
-        refuse(text("a kernel of ", shape_text(kernel_shape), " has more axes than an image of ",
-                    shape_text(image_shape), axis > 0 ? text(" has from axis ", axis, " on") : "",
-                    "; use a kernel with fewer"));
+        refuse_argument(text("a kernel of ", shape_text(kernel_shape), " has more axes than an image of ",
+                             shape_text(image_shape), axis > 0 ? text(" has from axis ", axis, " on") : "",
+                             "; use a kernel with fewer"));
     Lengths laid(image.size(), 1);
     for (std::size_t k = 0; k < kernel.size(); k++)
         laid[(kernel.size() <= longer.size() ? longer : every)[k]] = kernel[k];
@@ -58,8 +54,8 @@ void reduce_axes(ConvolveProblem &problem, const Lengths &kernel)
                            taps = axis < rank ? kernel[axis] : 1;
         const std::int64_t channels = axis < 3 ? problem.options.channels[axis] : 1;
         if (channels < 1 || size % channels != 0)
-            refuse(text("axis ", axis + 1, " has ", size, " pixels, which do not make ", channels,
-                        " equal channels; give a number that divides it"));
+            refuse_argument(text("axis ", axis + 1, " has ", size, " pixels, which do not make ", channels,
+                                 " equal channels; give a number that divides it"));
         if (taps == 1 && (size == 1 || (!axes.empty() && axes.back().taps == 1))) {
             if (size > 1) axes.back().size *= size;
         } else if (taps == 1 && axes.size() == 3) { // a stack of cubes is one cube with more channels
@@ -70,11 +66,13 @@ void reduce_axes(ConvolveProblem &problem, const Lengths &kernel)
         }
     }
     if (axes.size() > 3)
-        refuse("the kernel spans more than three axes, counting any that it skips; convolve along fewer at a time");
+        refuse_argument(
+            "the kernel spans more than three axes, counting any that it skips; convolve along fewer at a time");
     for (std::size_t axis = 0; axis < axes.size(); axis++) {
         if (axis > 0 && axes[axis].taps >= most_rows)
-            refuse(text("the kernel has ", axes[axis].taps,
-                        " taps along an axis other than the first, and the limit is ", most_rows - 1, "; crop it"));
+            refuse_argument(text("the kernel has ", axes[axis].taps,
+                                 " taps along an axis other than the first, and the limit is ", most_rows - 1,
+                                 "; crop it"));
         problem.size[axis] = axes[axis].size;
         problem.channels[axis] = axes[axis].channels;
         problem.taps.size[axis] = axes[axis].taps;
@@ -88,7 +86,7 @@ void read_taps(Taps &taps, const View &kernel, const ConvolveOptions &options, W
     if (options.flips) std::ranges::reverse(taps.values);
     std::int64_t blanks = 0;
     for (double &value : taps.values) {
-        if (std::isinf(value)) refuse("the kernel has an infinite value; replace it with a finite one");
+        if (std::isinf(value)) refuse_argument("the kernel has an infinite value; replace it with a finite one");
         if (std::isnan(value)) {
             value = 0;
             blanks++;
@@ -102,7 +100,7 @@ void read_taps(Taps &taps, const View &kernel, const ConvolveOptions &options, W
     const double least = options.normalizes ? least_sum_to_normalize : least_sum_to_interpolate;
     if ((options.normalizes || options.blanks == TRIFID_BLANKS_INTERPOLATE) &&
         std::abs(taps.sum) <= least * taps.magnitude)
-        refuse(
+        refuse_argument(
             text("the kernel sums to ", taps.sum == 0 ? "" : "nearly ",
                  "zero, so it can be neither normalised nor used to correct for edges and blanks; pass --nokernelnorm "
                  "--noedgecorrection (from a program: no_normalize, and TRIFID_BLANKS_FILL)"));
@@ -115,9 +113,11 @@ void check_range(const ConvolveProblem &problem)
     const double greatest = options.precision == TRIFID_TYPE_FLOAT32 ? std::numeric_limits<float>::max()
                                                                      : std::numeric_limits<double>::max();
     if (problem.taps.magnitude * std::abs(problem.taps.scale) > greatest)
-        refuse(text("the kernel's values are too large for ", type_name(options.precision), "; scale them down"));
+        refuse_argument(
+            text("the kernel's values are too large for ", type_name(options.precision), "; scale them down"));
     if (std::abs(options.fill_value) > greatest)
-        refuse(text("the fill value is too large for ", type_name(options.precision), "; give a finite one, or NaN"));
+        refuse_argument(
+            text("the fill value is too large for ", type_name(options.precision), "; give a finite one, or NaN"));
 }
 
 } // namespace
@@ -126,7 +126,7 @@ ConvolveOptions settled(ConvolveOptions options, trifid_type image_type)
 {
     if (options.precision == TRIFID_TYPE_AUTO) options.precision = real_type_for(image_type);
     if (!is_real(options.precision))
-        refuse(text("the precision is ", type_name(options.precision), "; use float32 or float64"));
+        refuse_argument(text("the precision is ", type_name(options.precision), "; use float32 or float64"));
     return options;
 }
 
@@ -149,7 +149,7 @@ std::string describe(const ConvolveOptions &options)
 ConvolveProblem pose(const Shape &shape, const View &kernel, const ConvolveOptions &options, Warnings &warnings)
 {
     if (element_count(kernel.shape) > most_taps)
-        refuse(text("the kernel is ", shape_text(kernel.shape), ", and the limit is 2^26 taps; crop it"));
+        refuse_argument(text("the kernel is ", shape_text(kernel.shape), ", and the limit is 2^26 taps; crop it"));
     ConvolveProblem problem;
     problem.options = options;
     problem.shape = shape;

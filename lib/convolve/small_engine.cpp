@@ -24,8 +24,8 @@ public:
         }
         constexpr std::int64_t pixels_a_launch = std::int64_t{1} << 28;
         const Size3 size = frame.size(), lengths = frame.lengths();
-        // A processor's prefetcher wants long rows, and a GPU many groups.
-        const Size3 block = device_.info().is_host ? Size3{8192, 64, 1} : Size3{128, 16, 1},
+        const bool on_host = device_.info().is_host; // whose prefetcher wants long rows
+        const Size3 block = on_host ? Size3{8192, 64, 1} : Size3{Types::SHARED_WIDTH, Types::SHARED_HEIGHT, 1},
                     groups = boxes_in(lengths, block);
         const ConvolveOptions &options = problem_.options;
         watch.note_precision(precision_of<Real>);
@@ -55,8 +55,8 @@ public:
             for (job.first_group = 0; job.first_group < volume(groups); job.first_group += batch) {
                 const std::int64_t count = std::min<std::int64_t>(batch, volume(groups) - job.first_group);
                 progress.report(static_cast<double>(done) / static_cast<double>(total));
-                device_.launch<Real>(Kernel::convolve_small, {count}, 128, frame.source, extender_.beyond(),
-                                     direct_.taps(), frame.out, job);
+                device_.launch<Real>(on_host ? Kernel::convolve_small : Kernel::convolve_shared, {count}, 256,
+                                     frame.source, extender_.beyond(), direct_.taps(), frame.out, job);
                 done += count;
             }
         });

@@ -10,7 +10,7 @@
 namespace trifid {
 namespace {
 
-constexpr std::size_t most_columns = 999;
+constexpr std::size_t most_fits_columns = 999;
 
 /// A CFITSIO call does nothing once `status` is set, so one check at the end covers them all.
 class MemoryFits {
@@ -56,8 +56,8 @@ private:
 
 void write_fits(const Table &table, const Sink &sink)
 {
-    if (table.columns.size() > most_columns)
-        throw Error(TRIFID_ERROR_ARGUMENT, text("a FITS table holds ", most_columns, " columns, and this has ",
+    if (table.columns.size() > most_fits_columns)
+        throw Error(TRIFID_ERROR_ARGUMENT, text("a FITS table holds ", most_fits_columns, " columns, and this has ",
                                                 table.columns.size(), "; write it as npy instead"));
     std::vector<char *> names, forms, units; // CFITSIO only reads these
     for (const TableColumn &column : table.columns) {

@@ -1,6 +1,7 @@
 // Reads the members of a zip archive, through minizip.
 #include <unzip.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 
@@ -85,6 +86,7 @@ std::vector<FileRef> members_of(const std::string &path)
         if (const std::string member = name.data(); !member.empty() && !member.ends_with('/'))
             members.push_back({path, member});
     }
+    std::ranges::stable_sort(members, {}, &FileRef::member); // as a folder's are, so that both give the same bits
     return members;
 }
 

@@ -22,8 +22,8 @@ static_assert(std::size(entries) <= 256, "a Species is one byte");
 
 constexpr int last_molecule = entries[std::size(entries) - 1].facts.molecule;
 
-/// A molecule's isotopologues are entries [starts[molecule], starts[molecule + 1]).
-constexpr auto starts = [] {
+/// A molecule's isotopologues are entries [molecule_starts[molecule], molecule_starts[molecule + 1]).
+constexpr auto molecule_starts = [] {
     std::array<int, last_molecule + 2> first{};
     for (const Entry &entry : entries)
         for (int later = entry.facts.molecule + 1; later <= last_molecule + 1; later++)
@@ -69,7 +69,7 @@ std::optional<Species> find_species(int molecule, int isotopologue)
 {
     if (molecule < 1 || molecule > last_molecule) return std::nullopt;
     const auto row = static_cast<std::size_t>(molecule);
-    for (int at = starts[row]; at < starts[row + 1]; at++)
+    for (int at = molecule_starts[row]; at < molecule_starts[row + 1]; at++)
         if (entries[at].facts.isotopologue == isotopologue) return static_cast<Species>(at);
     return std::nullopt;
 }
@@ -82,7 +82,7 @@ std::string explain_unknown_species(int molecule, int isotopologue)
                     last_molecule);
     return text(isotopologue_of(*main).formula, " has no isotopologue ", isotopologue,
                 " in Trifid's table of HITRAN's, which ends at ",
-                entries[starts[static_cast<std::size_t>(molecule) + 1] - 1].facts.isotopologue);
+                entries[molecule_starts[static_cast<std::size_t>(molecule) + 1] - 1].facts.isotopologue);
 }
 
 std::string species_name(const trifid_isotopologue &facts)

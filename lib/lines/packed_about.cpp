@@ -1,9 +1,9 @@
 // The section of a .tfl file that describes the whole list, as JSON.
-#include "config.h"
 
 #include "lines/packed_about.hpp"
 
 #include "io/json.hpp"
+#include "runtime/version.hpp"
 
 namespace trifid {
 namespace {
@@ -70,7 +70,7 @@ std::string about_text(const Catalogue &catalogue, const PageStore &store)
 {
     JsonTree tree(Json::object());
     Json &json = tree.root;
-    json["program"] = "trifid " PACKAGE_VERSION;
+    json["program"] = std::string("trifid ") + library_version;
     json["quanta"] = store.has_quanta;
     json["unknown_energies"] = catalogue.tally.unknown_energies;
     json["rounding"] = Json::object();

@@ -14,11 +14,6 @@ constexpr double usual_error = 0.03;  // of a model, over its tolerance
 constexpr double most_shift = 0.25;   // of the range
 constexpr double poor_chi_square = 3; // reduced
 
-void require(bool holds, const std::string &problem)
-{
-    if (!holds) throw Error(TRIFID_ERROR_ARGUMENT, problem);
-}
-
 void check(const FitOptions &options, std::span<const double> points)
 {
     require(!points.empty(), "a fit needs a model that was made with the data's points; give them in its options");

@@ -8,7 +8,7 @@
 namespace trifid {
 namespace {
 
-constexpr std::int64_t nodes = Float64::SLIT_NODES, strands = Float64::SLIT_STRANDS;
+constexpr std::int64_t slit_nodes = Float64::SLIT_NODES, strands = Float64::SLIT_STRANDS;
 constexpr double interpolation_error = 200; // of a Lorentzian, over its peak, times (step / half-width)^-8
 constexpr double saturation_factor = 2.5;   // how much sharper than its core a saturated line's edge is
 constexpr double forgiving_slit = 200;      // half-widths, from which a slit averages those edges away
@@ -92,8 +92,8 @@ double Sampler::fine_step(const Slit &slit, const Need &need) const
     const double hwhm = need.narrowest(from, to, true) * slit.slope(to);
     // A linear quantity's error is bounded beside each value, and a Gaussian's flanks are then the hardest part.
     const bool is_sharp = options_.is_linear() || slit.width() < forgiving_slit * hwhm;
-    const double samples =
-        std::pow(interpolation_error / options_.engine.tolerance, 1.0 / nodes) * (is_sharp ? saturation_factor : 1);
+    const double samples = std::pow(interpolation_error / options_.engine.tolerance, 1.0 / slit_nodes) *
+                           (is_sharp ? saturation_factor : 1);
     return std::exp2(std::floor(4 * std::log2(std::min(hwhm / samples, coarsest))) / 4);
 }
 
@@ -144,13 +144,13 @@ void Sampler::sample_finely(Sampling &made, const Slit &slit, double step, const
     const double span = std::abs(place_of(made.axis->back()) - place_of(made.axis->front()));
     require_room("resolving the lines under the slit", span + 2 * slit.reach() / step, need.most_points);
     const Slit::Taps taps = slit.taps(step);
-    const std::int64_t length = (std::ssize(taps.weights) + nodes - 1 + strands - 1) / strands * strands;
-    made.taps.resize(static_cast<std::size_t>(length + nodes - 1));
-    std::ranges::copy(taps.weights, made.taps.begin() + nodes - 1);
+    const std::int64_t length = (std::ssize(taps.weights) + slit_nodes - 1 + strands - 1) / strands * strands;
+    made.taps.resize(static_cast<std::size_t>(length + slit_nodes - 1));
+    std::ranges::copy(taps.weights, made.taps.begin() + slit_nodes - 1);
     made.has_negative_lobes = slit.has_negative_lobes();
     for (const double value : *made.axis) {
         const double place = place_of(value);
-        made.starts.push_back(static_cast<std::int64_t>(std::floor(place)) + taps.first + 1 - nodes / 2);
+        made.starts.push_back(static_cast<std::int64_t>(std::floor(place)) + taps.first + 1 - slit_nodes / 2);
         made.fractions.push_back(place - std::floor(place));
     }
     const auto [first, last] = std::ranges::minmax(made.starts);

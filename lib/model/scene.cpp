@@ -11,12 +11,7 @@ namespace trifid {
 namespace {
 
 constexpr double longest_path = 1e30, hottest = 1e6, coldest = 0.01;
-constexpr std::size_t most_layers = 100'000, most_variables = 10'000, most_gases = 64;
-
-void require(bool holds, const std::string &problem)
-{
-    if (!holds) throw Error(TRIFID_ERROR_ARGUMENT, problem);
-}
+constexpr std::size_t most_layers_in_sight = 100'000, most_variables = 10'000, most_gases = 64;
 
 void check_axis(const ModelOptions &options)
 {
@@ -129,8 +124,8 @@ void check(const ModelOptions &options)
 
 void check(const ModelOptions &options, const Sight &sight, std::span<const Variable> variables)
 {
-    require(!sight.empty() && sight.size() <= most_layers,
-            text("a line of sight has ", sight.size(), " layers; give from 1 to ", most_layers));
+    require(!sight.empty() && sight.size() <= most_layers_in_sight,
+            text("a line of sight has ", sight.size(), " layers; give from 1 to ", most_layers_in_sight));
     require(variables.size() <= most_variables, text("a run has at most ", most_variables, " variables; give fewer"));
     require(sight.size() == 1 || options.quantity >= TRIFID_QUANTITY_OPTICAL_DEPTH,
             "several layers have no one absorption coefficient or cross-section; ask for optical depth, transmittance "

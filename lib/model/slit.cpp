@@ -23,11 +23,6 @@ constexpr std::pair<double, double> quadrature[] = {{0.2386191860831969, 0.46791
                                                     {0.6612093864662645, 0.3607615730481386},
                                                     {0.9324695142031521, 0.1713244923791704}};
 
-[[noreturn]] void refuse(const std::string &problem)
-{
-    throw Error(TRIFID_ERROR_ARGUMENT, problem);
-}
-
 /// Adds `area`, at a fraction of a step past sample `before`, to the weights of the samples around it.
 void share_out(double area, double fraction, double *weights)
 {
@@ -55,8 +50,8 @@ Slit::Slit(const SlitOptions &options, trifid_axis axis)
     }
     const bool is_power = unit_ == TRIFID_SLIT_RESOLVING_POWER;
     if (!(options.width >= 1e-30 && options.width <= 1e30))
-        refuse(text("the slit's ", is_power ? "resolving power" : "width", " is ", options.width,
-                    "; give a positive one"));
+        refuse_argument(text("the slit's ", is_power ? "resolving power" : "width", " is ", options.width,
+                             "; give a positive one"));
     const double width = width_ = is_power ? 1 / options.width : options.width;
     if (options.shape == TRIFID_SLIT_GAUSSIAN) {
         response_ = [=](double offset) { return std::exp2(-4 * offset * offset / (width * width)); };
@@ -74,7 +69,7 @@ Slit::Slit(const SlitOptions &options, trifid_axis axis)
                            : is_power && options.top != 0          ? 1 / options.top
                                                                    : options.top;
         if (!(top >= 0 && top <= width))
-            refuse("a trapezoid's top must be no wider than its width at half height; give the width first");
+            refuse_argument("a trapezoid's top must be no wider than its width at half height; give the width first");
         const double foot = width - top / 2;
         response_ = [=](double offset) {
             return std::abs(offset) <= top / 2 ? 1 : (foot - std::abs(offset)) / std::max(width - top, 1e-16 * width);
@@ -91,13 +86,13 @@ void Slit::join_evenly(double reach, int pieces)
 /// A sharp line is recorded at a higher place by the points whose light lies below them.
 void Slit::take_measured(const SlitOptions &options)
 {
-    if (unit_ == TRIFID_SLIT_RESOLVING_POWER) refuse("a measured slit's places are in cm-1 or nm; say which");
+    if (unit_ == TRIFID_SLIT_RESOLVING_POWER) refuse_argument("a measured slit's places are in cm-1 or nm; say which");
     if (options.places.size() < 2 || options.places.size() > most_places)
-        refuse(text("a measured slit has ", options.places.size(), " points; give from 2 to ", most_places));
+        refuse_argument(text("a measured slit has ", options.places.size(), " points; give from 2 to ", most_places));
     std::vector<std::pair<double, double>> points;
     for (std::size_t k = 0; k < options.places.size(); k++) {
         if (!std::isfinite(options.places[k] + options.values[k]))
-            refuse(text("point ", k, " of the measured slit is not finite; leave it out"));
+            refuse_argument(text("point ", k, " of the measured slit is not finite; leave it out"));
         points.emplace_back(is_in_wavenumber() ? -options.places[k] : options.places[k], options.values[k]);
     }
     std::ranges::stable_sort(points, {}, &std::pair<double, double>::first);
@@ -109,7 +104,7 @@ void Slit::take_measured(const SlitOptions &options)
         moment += (to - from) * (first * (2 * from + to) + last * (from + 2 * to)) / 6;
     }
     if (!(area > 0))
-        refuse("the measured slit has no area; check that its places come first, and its peak is positive");
+        refuse_argument("the measured slit has no area; check that its places come first, and its peak is positive");
     const double centre = points.front().first <= 0 && points.back().first >= 0 ? 0 : moment / area;
     std::vector<double> values;
     for (const auto &[place, value] : points) {

@@ -20,6 +20,16 @@ private:
     trifid_status code_;
 };
 
+[[noreturn]] inline void refuse_argument(const std::string &problem)
+{
+    throw Error(TRIFID_ERROR_ARGUMENT, problem);
+}
+
+inline void require(bool holds, const std::string &problem)
+{
+    if (!holds) refuse_argument(problem);
+}
+
 class Warnings {
 public:
     void add(std::string message)

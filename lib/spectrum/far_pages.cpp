@@ -11,11 +11,6 @@ namespace {
 constexpr double near_widths = 100, near_spans = 2;
 constexpr std::size_t pages_per_read = 64;
 
-double square(double x)
-{
-    return x * x;
-}
-
 /// Distances are powers of two, so that similar conditions read the same pages, which are then still on the device.
 double snapped(double distance)
 {

@@ -9,19 +9,14 @@ namespace {
 
 // A lattice and its tiles begin at multiples of `stride` cells, which floats then hold exactly.
 constexpr double stride = Float64::GATHER_SLOTS, most_cells = 1 << 18, least_relative_cell = 0x1p-23;
-constexpr double tile_cells = Float64::TILE_CELLS, leaf_cells = Float64::LEAF_CELLS;
+constexpr double leaf_cells = Float64::LEAF_CELLS;
 constexpr double least_margin = 150, most_margin = 832; // the first is as for any tile
-constexpr double fewest_lines_per_cell = 2, most_cancellation = 50, unbounded = 1e37;
+constexpr double fewest_lines_per_cell = 2, most_cancellation = 50;
 
 /// Nanoseconds on one AVX-512 core in float, from the stage times of `make bench`. Only their ratios matter.
 namespace cost {
 constexpr double part = 50e3, point = 3, class_cell = 160, class_line = 3, exact_line = 40;
 } // namespace cost
-
-double square(double x)
-{
-    return x * x;
-}
 
 double round_up(double cells)
 {
@@ -245,7 +240,7 @@ Schedule LatticePlan::schedule(const Task &task) const
                       std::max(last - first, cell) / 2};
         for (const Float64::cell_class &widths : classes)
             tile.classes.push_back(
-                {0, 0, 0, 0, 0, widths.lorentz * cell, widths.doppler * square(tile_origin + tile_cells / 2 * cell)});
+                {0, 0, 0, 0, 0, widths.lorentz * cell, widths.doppler * square(tile_origin + 0.5 * tile_cells * cell)});
         point = next;
     }
     if (begin > 0) schedule.tree.push_back({0, begin});

@@ -34,8 +34,7 @@ LineState<Types>::LineState(Device &device, const DeviceLines &lines)
     : Tree(device), lines_(lines), table_(device), departures_(device), summaries_(device)
 {
     layout_ = lay_out<Types>(list().size());
-    outline_.positions = list().positions();
-    outline_.block_bits = static_cast<int>(layout_.block_bits);
+    outline_.cut(list().positions(), static_cast<int>(layout_.block_bits));
     outline_.blocks.resize(static_cast<std::size_t>(layout_.lines >> layout_.block_bits));
     summaries_.reserve(std::ssize(outline_.blocks));
     nodes_.reserve(2 * layout_.leaves);
@@ -79,13 +78,17 @@ template <class Types> void LineState<Types>::run_kernel(const Gas &gas, Stopwat
                                              sloped(from.speed),
                                              sloped(from.drift)};
     const std::vector<DeviceArray<float>> &column = lines_.columns;
-    device_.template launch<Real>(Kernel::line_state, {divide_up(layout_.lines, Types::LINES_PER_GROUP)},
-                                  Types::LINES_PER_GROUP, column[position_field], column[position_low_field],
-                                  column[log_intensity_field], column[log_intensity_low_field], column[energy_field],
-                                  column[energy_low_field], column[shift_field], column[shift_low_field],
-                                  column[air_hwhm_field], column[self_hwhm_field], column[air_exponent_field],
-                                  column[self_exponent_field], lines_.species, lines_.more, table_, departures_, state,
-                                  layout_, state_, summaries_, nodes_);
+    static_assert(LineList::largest_block == Types::PART_LINES);
+    const DeviceInfo &info = device_.info();
+    const tf_index parts = layout_.lines / Types::PART_LINES / (tf_index{16} * std::max(info.compute_units, 1));
+    const int group_lines =
+        Types::PART_LINES * static_cast<int>(std::clamp<tf_index>(parts, 4, info.is_host ? 128 : 32));
+    device_.template launch<Real>(
+        Kernel::line_state, {divide_up(layout_.lines, group_lines)}, group_lines, column[position_field],
+        column[position_low_field], column[log_intensity_field], column[log_intensity_low_field], column[energy_field],
+        column[energy_low_field], column[shift_field], column[shift_low_field], column[air_hwhm_field],
+        column[self_hwhm_field], column[air_exponent_field], column[self_exponent_field], lines_.species, lines_.more,
+        table_, departures_, state, layout_, group_lines, state_, summaries_, nodes_);
 }
 
 template <class Types> void LineState<Types>::summarise(Stopwatch &watch)

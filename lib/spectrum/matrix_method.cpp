@@ -9,8 +9,7 @@
 namespace trifid {
 namespace {
 
-constexpr tf_index span_points = 1024;
-constexpr std::int64_t tile_cells = Float64::TILE_CELLS;
+constexpr tf_index span_points = 1024, tile_reals = 2 * tile_cells;
 
 /// Classes in a batch: enough to occupy the device, and few enough that a CPU keeps their planes in cache.
 std::size_t batch_classes(const DeviceInfo &device)
@@ -45,7 +44,6 @@ MatrixMethod<Types>::MatrixMethod(Device &device)
     for (const Float64::image_term &term : image_terms())
         images.push_back({static_cast<Real>(term.periods), static_cast<Real>(term.weight)});
     images_.upload(images);
-    image_count_ = static_cast<int>(images.size());
 }
 
 template <class Types>
@@ -86,8 +84,8 @@ void MatrixMethod<Types>::run_batch(Counts counts, const Task &task, const LineT
                                            static_cast<Real>(task.cell_width), INFINITY};
 
     watch.stage("spread");
-    planes_.reserve(2 * tile_cells * forward.batch);
-    spectra_.reserve(2 * tile_cells * inverse.batch);
+    planes_.reserve(tile_reals * forward.batch);
+    spectra_.reserve(tile_reals * inverse.batch);
     series_.reserve(counts.tiles * Types::WING_NODES);
     lines.spread(tiles_, classes_, counts.classes, planes_);
     watch.stage("fft");
@@ -98,8 +96,9 @@ void MatrixMethod<Types>::run_batch(Counts counts, const Task &task, const LineT
     watch.stage("fft");
     device_.transform(inverse, spectra_.memory(), FftDirection::inverse);
     watch.stage("wings");
-    device_.launch<Real>(Kernel::matrix_wings, {counts.tiles}, Types::WING_NODES, lines.position(), lines.state(),
-                         lines.nodes(), lines.layout(), tiles_, images_, image_count_, cosines_, rule, series_);
+    device_.launch<Real>(Kernel::matrix_wings, {counts.tiles}, (Types::IMAGE_TERMS + 2) * Types::WING_NODES,
+                         lines.position(), lines.state(), lines.nodes(), lines.layout(), tiles_, images_, cosines_,
+                         rule, series_);
     watch.stage("sample");
     device_.launch<Real>(Kernel::matrix_sample, {counts.spans}, span_points, spectra_, series_, tiles_, grid.high,
                          grid.low, spans_, tile_of_span_, lines.layout().sloped != 0 ? -Real{INFINITY} : Real{0}, out);
@@ -110,7 +109,7 @@ void MatrixMethod<Types>::add_errors(std::int64_t tiles, const Budget &budget, S
                                      std::vector<double> &errors)
 {
     std::vector<typename Types::index_span> samples;
-    cut_span({0, 2 * tile_cells * tiles}, 2 * tile_cells, samples);
+    cut_span({0, tile_reals * tiles}, tile_reals, samples);
     for (const auto &extent : extents_.measure(spectra_, samples, watch)) {
         const double peak = std::max(-extent.least, extent.greatest);
         errors.push_back(tile_error(budget, peak, peak * std::sqrt(static_cast<double>(extent.mean_square))));

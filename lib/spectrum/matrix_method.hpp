@@ -32,7 +32,6 @@ private:
     Device &device_;
     DeviceArray<Real> filter_, turns_, cosines_, planes_, spectra_, series_;
     DeviceArray<typename Types::image_term> images_;
-    int image_count_ = 0;
     DeviceArray<typename Types::matrix_tile> tiles_;
     DeviceArray<typename Types::width_class> classes_;
     DeviceArray<typename Types::index_span> spans_;

@@ -4,10 +4,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "spectrum/outline.hpp"
+
 namespace trifid {
 namespace {
 
-constexpr int tile_cells = Float64::TILE_CELLS;
 constexpr double pi = std::numbers::pi;
 
 } // namespace
@@ -49,6 +50,7 @@ std::vector<Float64::image_term> image_terms()
                                                 {6.7690590413226381, 4.0853693889047674},
                                                 {15.092448621826401, 15.991702772940549},
                                                 {75.456533783238009, 191.29061152919737}};
+    static_assert(2 * std::size(one_side) == Float64::IMAGE_TERMS);
     std::vector<Float64::image_term> terms;
     for (const Float64::image_term &term : one_side) terms.insert(terms.end(), {term, {-term.periods, term.weight}});
     return terms;

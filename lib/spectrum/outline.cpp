@@ -25,10 +25,25 @@ BlockSummary merged(std::span<const BlockSummary> blocks)
     return all;
 }
 
+void LineOutline::cut(std::span<const float> sorted, int bits)
+{
+    positions = sorted;
+    block_bits = bits;
+    block_starts.clear();
+    for (std::size_t first = 0; first < sorted.size(); first += std::size_t{1} << bits)
+        block_starts.push_back(sorted[first]);
+}
+
 Span LineOutline::lines_between(double low, double high) const
 {
-    const auto first = std::lower_bound(positions.begin(), positions.end(), low);
-    return {first - positions.begin(), std::upper_bound(first, positions.end(), high) - first};
+    const auto count_while = [&](auto holds) -> tf_index {
+        const tf_index begun = std::ranges::partition_point(block_starts, holds) - block_starts.begin();
+        if (begun == 0) return 0;
+        const auto end = positions.begin() + std::min<tf_index>(begun << block_bits, std::ssize(positions));
+        return std::partition_point(positions.begin() + ((begun - 1) << block_bits), end, holds) - positions.begin();
+    };
+    const tf_index first = count_while([&](float position) { return position < low; });
+    return {first, std::max<tf_index>(count_while([&](float position) { return position <= high; }) - first, 0)};
 }
 
 BlockSummary LineOutline::summary_of(Span lines) const
@@ -54,7 +69,8 @@ double LineOutline::narrowest_hwhm(double low, double high, bool with_faint) con
     for (tf_index first = lines.first; first < lines.first + lines.count;
          first = ((first >> block_bits) + 1) << block_bits) {
         const BlockSummary &block = blocks[static_cast<std::size_t>(first >> block_bits)];
-        const double hwhm = voigt_hwhm(positions[static_cast<std::size_t>(first)] * doppler_min, block.lorentz_min);
+        const float position = first == lines.first ? positions[first] : block_starts[first >> block_bits];
+        const double hwhm = voigt_hwhm(position * doppler_min, block.lorentz_min);
         tallest = std::max(tallest, peaks.emplace_back(block.strength / hwhm, hwhm).first);
     }
     double narrowest = std::numeric_limits<double>::infinity();

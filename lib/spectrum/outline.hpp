@@ -11,6 +11,14 @@ namespace trifid {
 using BlockSummary = Float64::block_summary;
 using Span = Float64::index_span;
 
+constexpr int tile_cells = Float64::TILE_CELLS;
+constexpr double unbounded = 1e37; ///< the open end of a class of widths; a float can hold it
+
+constexpr double square(double x)
+{
+    return x * x;
+}
+
 struct Widths {
     double lorentz_min, lorentz_max; ///< half-widths
     double gauss_min, gauss_max;     ///< standard deviations
@@ -19,9 +27,13 @@ struct Widths {
 struct LineOutline {
     std::span<const float> positions; ///< sorted; not empty
     int block_bits = 0;
+    std::vector<float> block_starts; ///< each block's first position; unlike the rest, these stay in the cache
     std::vector<BlockSummary> blocks;
     BlockSummary whole{};
     double doppler_min = 0, doppler_max = 0; ///< sigma / nu of the heaviest and the lightest species
+
+    /// Sets the first three.
+    void cut(std::span<const float> sorted, int bits);
 
     /// The lines whose sorted positions are in [low, high].
     [[nodiscard]] Span lines_between(double low, double high) const;

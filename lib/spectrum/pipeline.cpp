@@ -84,7 +84,7 @@ template <class Types> bool Pipeline<Types>::can_represent(const LineState<Types
     const LineOutline &outline = lines.outline();
     for (std::size_t block = 0; block < outline.blocks.size(); block++) {
         const BlockSummary &summary = outline.blocks[block];
-        const double width = summary.lorentz_min + outline.positions[block << outline.block_bits] * outline.doppler_min;
+        const double width = summary.lorentz_min + outline.block_starts[block] * outline.doppler_min;
         if (!floats_can_place(task, std::max(-summary.offset_min, summary.offset_max), width)) return false;
     }
     return true;

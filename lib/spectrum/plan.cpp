@@ -17,7 +17,7 @@ constexpr std::size_t most_boxes = 64;
 
 /// Nanoseconds on one AVX-512 core in float, from `make bench`: for a line, and for a cell of a basis.
 namespace cost {
-constexpr double exact = 10, gather = 2, pack = 150, sift = 60, node = 2.5, basis = 150;
+constexpr double exact = 10, gather = 2, pack = 150, sift = 60, basis_node = 2.5, basis = 150;
 } // namespace cost
 
 /// For a packed list, those of the pages that reach into the range.
@@ -295,7 +295,7 @@ std::vector<ConditionBox> SpectrumPlan::boxes_that_pay(std::span<const Condition
         const double effort = options_.tolerance < 2 * tightest_float_tolerance ? 4 : 1;
         const bool is_packed = absorber_.lines.packed != nullptr;
         const double saved = count * (lines * (is_packed ? cost::gather : cost::exact) - cells * cost::basis);
-        if (saved > 1.5 * lines * ((is_packed ? 0 : cost::pack) + cost::sift + effort * nodes * cost::node))
+        if (saved > 1.5 * lines * ((is_packed ? 0 : cost::pack) + cost::sift + effort * nodes * cost::basis_node))
             paying.push_back(box);
     }
     return paying;

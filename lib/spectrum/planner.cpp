@@ -8,7 +8,6 @@
 namespace trifid {
 namespace {
 
-constexpr double tile_cells = Float64::TILE_CELLS;
 // Every line outside a tile, and every image of one inside, is this many cells from its grid points. Their wings are
 // then smooth enough for the Chebyshev series. The slack lets a tile's lines begin and end with a block.
 constexpr double margin_cells = 150, slack_cells = 24;
@@ -90,8 +89,9 @@ private:
     {
         const auto lines = static_cast<double>(lines_of(tile).count);
         const auto classes = static_cast<double>(tile.classes.size());
-        const double scanned = lines * (1 + (tile.shape.offset_max - tile.shape.offset_min) / (32 * tile.shape.cell));
-        const double spreading = cost::spread_line * scanned * std::ceil(classes / 4); // 32 cells of 4 classes at once
+        const double scanned = lines * (1 + (tile.shape.offset_max - tile.shape.offset_min) /
+                                                (int{Float64::SCATTERED_CELLS} * tile.shape.cell));
+        const double spreading = cost::spread_line * scanned * std::ceil(classes / int{Float64::SCATTERED_CLASSES});
         return cost::sample +
                (cost::tile + classes * cost::width_class + spreading) / static_cast<double>(tile.points.count);
     }

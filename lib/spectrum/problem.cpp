@@ -13,11 +13,6 @@ namespace {
 constexpr double finest_relative_step = 1e-12; // float kernels hold a wavenumber to 4e-15
 constexpr double fewest_default_steps = 200, many_points = 1e7;
 
-void require(bool holds, const std::string &problem)
-{
-    if (!holds) throw Error(TRIFID_ERROR_ARGUMENT, problem);
-}
-
 } // namespace
 
 Grid Grid::of(std::vector<double> ascending)

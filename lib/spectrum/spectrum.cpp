@@ -1,9 +1,9 @@
 // A finished spectrum, and its form as a table.
-#include "config.h"
 
 #include "spectrum/spectrum.hpp"
 
 #include "runtime/text.hpp"
+#include "runtime/version.hpp"
 
 namespace trifid {
 
@@ -20,7 +20,7 @@ Table as_table(const Spectrum &spectrum)
     Table table = spectrum.heading;
     table.notes.insert(
         table.notes.begin(),
-        {{"program", "trifid " PACKAGE_VERSION},
+        {{"program", std::string("trifid ") + library_version},
          {"device", text(report.device, " (", report.device_name, ")")},
          {"method",
           report.methods.empty() ? "none" : text(joined(report.methods, "+"), ", ", joined(report.precisions, "+"))}});

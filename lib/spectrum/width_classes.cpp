@@ -13,12 +13,6 @@ namespace {
 
 constexpr double most_classes = 48;
 constexpr double lorentz_share = 0.4; // of the room that the cell leaves, when both widths need several classes
-constexpr double unbounded = 1e37;
-
-double square(double x)
-{
-    return x * x;
-}
 
 /// Adds the classes of one range of Lorentz widths. The outermost bounds are open, so that rounding loses no line.
 void add_row(std::vector<WidthClass> &classes, const Widths &widths, double from, double to, int columns)

@@ -40,11 +40,12 @@ TEST_P(ConvolveContract, EveryKernel)
     Image wide = random_image({9, 130}, 1, 2, random);
     wide.values[600] = NAN;
     const Image small = random_image({2, 3}, 0.1, 1, random);
-    for (const trifid_type precision : precisions()) {
-        options.precision = precision;
-        EXPECT_TRUE(
-            support::within(convolve(wide, small, options).values, oracle::convolve(wide, small, options), 1e-5));
-    }
+    for (int engine = 0; engine < 2; engine++, switch_engine())
+        for (const trifid_type precision : precisions()) {
+            options.precision = precision;
+            EXPECT_TRUE(
+                support::within(convolve(wide, small, options).values, oracle::convolve(wide, small, options), 1e-5));
+        }
 }
 
 TEST_P(ConvolveContract, EveryBoundaryAndTreatmentOfBlanks)
@@ -202,6 +203,28 @@ TEST_P(ConvolveContract, SmallKernelsMeetEveryBoundaryInOnePass)
         const Image kernel = random_image({1, 1 + random.below(5), 1 + variant % 5}, 0.1, 1, random);
         EXPECT_TRUE(
             support::within(convolve(image, kernel, options).values, oracle::convolve(image, kernel, options), 1e-5));
+    }
+}
+
+/// A GPU's blocks are 64 pixels wide and at most 64 high, so this image has whole ones, ragged ones and an inner one.
+TEST_P(ConvolveContract, MiddlingKernelsMeetEveryBoundary)
+{
+    Random random(12);
+    Image image = random_image({139, 150}, -1, 3, random);
+    for (const double odd : {double{NAN}, double{INFINITY}}) scatter(image, odd, 3e-4, random);
+    for (int variant = 0; variant < 18; variant++) {
+        SCOPED_TRACE(variant);
+        ConvolveOptions options;
+        options.boundary = static_cast<trifid_boundary>(variant % 6);
+        options.blanks = static_cast<trifid_blanks>(variant / 6);
+        options.fill_value = random.below(2);
+        for (int *flag : {&options.convolve_blanks, &options.infinity_is_data, &options.no_normalize})
+            *flag = random.below(2);
+        options.method = TRIFID_CONVOLVE_DIRECT;
+        options.precision = precisions()[static_cast<std::size_t>(variant) % precisions().size()];
+        const Image kernel = random_image({15 - variant % 15, 1 + (7 * variant + 14) % 15}, 0.1, 1, random);
+        EXPECT_TRUE(support::within(convolve(image, kernel, options).values, oracle::convolve(image, kernel, options),
+                                    options.precision == TRIFID_TYPE_FLOAT32 ? 1e-5 : 1e-10));
     }
 }
 

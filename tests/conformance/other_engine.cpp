@@ -1,4 +1,4 @@
-// Opens a device so that it convolves the way that it otherwise would not: staged on the host, and fused elsewhere.
+// Opens a device as if it were of another kind.
 #include "tests/conformance/other_engine.hpp"
 
 #include "api/handles.hpp"
@@ -8,4 +8,11 @@ std::shared_ptr<trifid_device> conformance::open_with_other_engine(const std::st
     trifid::DeviceEntry entry = trifid::choose_device(id);
     entry.info.is_host = !entry.info.is_host;
     return std::make_shared<trifid_device>(std::make_shared<trifid::Device>(entry));
+}
+
+trifid_device *conformance::open_without_float64(const std::string &id)
+{
+    trifid::DeviceEntry entry = trifid::choose_device(id);
+    entry.info.has_float64 = false;
+    return new trifid_device(std::make_shared<trifid::Device>(entry));
 }

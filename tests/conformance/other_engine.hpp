@@ -1,4 +1,4 @@
-// Opens a device so that it convolves the way that it otherwise would not: staged on the host, and fused elsewhere.
+// Opens a device as if it were of another kind.
 #pragma once
 
 #include <trifid/trifid.h>
@@ -8,6 +8,10 @@
 
 namespace conformance {
 
+/// It convolves the way that it otherwise would not: staged on the host, and fused elsewhere.
 std::shared_ptr<trifid_device> open_with_other_engine(const std::string &id);
+
+/// The caller destroys it.
+trifid_device *open_without_float64(const std::string &id);
 
 } // namespace conformance

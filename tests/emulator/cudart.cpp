@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
@@ -10,14 +11,21 @@
 #include <mutex>
 #include <optional>
 #include <set>
+#include <string>
 #include <utility>
+#include <vector>
 
+#include "backends/cuda/kernels.hpp"
+#include "backends/kernel_table.hpp"
 #include "tests/emulator/emulator.hpp"
 
 struct CUevent_st {
     std::optional<std::chrono::steady_clock::time_point> time;
 };
-struct CUstream_st {};
+/// A copy from pinned memory may happen at any time until its stream is waited for, so the source must not change.
+struct CUstream_st {
+    std::vector<std::pair<const char *, std::string>> unread;
+};
 
 namespace emulator {
 namespace {
@@ -40,6 +48,7 @@ long first_failure()
 struct State {
     std::recursive_mutex mutex;
     std::map<const char *, Allocation> allocations;
+    std::map<const char *, std::vector<char>> pinned;
     std::set<const void *> events, streams;
     std::map<const void *, Caller> callers;
     Counters counters{};
@@ -101,6 +110,14 @@ template <class Object> cudaError_t destroy(std::set<const void *> &live, Object
     return cudaSuccess;
 }
 
+bool is_pinned(const char *address)
+{
+    auto after = state().pinned.upper_bound(address);
+    if (after == state().pinned.begin()) return false;
+    --after;
+    return address < after->first + after->second.size();
+}
+
 bool is_recorded(cudaEvent_t event)
 {
     return state().events.contains(event) && event->time;
@@ -112,7 +129,7 @@ Counters counters()
 {
     const std::lock_guard lock(state().mutex);
     Counters now = state().counters;
-    now.live_allocations = state().allocations.size();
+    now.live_allocations = state().allocations.size() + state().pinned.size();
     now.live_events = state().events.size();
     now.live_streams = state().streams.size();
     return now;
@@ -224,6 +241,7 @@ cudaError_t cudaMalloc(void **address, size_t bytes)
             *address = pages + usable - aligned;
             state().allocations[pages + usable - aligned] = {pages, usable, bytes};
             state().counters.live_bytes += bytes;
+            state().counters.allocations++;
             return cudaSuccess;
         },
         cudaErrorMemoryAllocation);
@@ -238,6 +256,25 @@ cudaError_t cudaFree(void *address)
     munmap(freed.mapped().pages, freed.mapped().usable + page_bytes());
     state().counters.live_bytes -= freed.mapped().bytes;
     return cudaSuccess;
+}
+
+cudaError_t cudaMallocHost(void **address, size_t bytes)
+{
+    return call(
+        [&] {
+            std::vector<char> memory(bytes);
+            char *first = memory.data();
+            state().pinned[first] = std::move(memory);
+            *address = first;
+            return cudaSuccess;
+        },
+        cudaErrorMemoryAllocation);
+}
+
+cudaError_t cudaFreeHost(void *address)
+{
+    const std::lock_guard lock(state().mutex);
+    return state().pinned.erase(static_cast<char *>(address)) == 1 ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *address)
@@ -260,7 +297,12 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpy
     return call([&] {
         if (kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToHost) return cudaErrorInvalidMemcpyDirection;
         state().counters.uploaded_bytes += kind == cudaMemcpyHostToDevice ? bytes : 0;
-        return touch(kind == cudaMemcpyHostToDevice ? to : from, bytes, stream, [&] { std::memcpy(to, from, bytes); });
+        state().counters.downloads += kind == cudaMemcpyDeviceToHost ? 1 : 0;
+        return touch(kind == cudaMemcpyHostToDevice ? to : from, bytes, stream, [&] {
+            std::memcpy(to, from, bytes);
+            if (const auto *source = static_cast<const char *>(from); is_pinned(source))
+                stream->unread.emplace_back(source, std::string(source, bytes));
+        });
     });
 }
 
@@ -281,7 +323,14 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
-    return call([&] { return is_stream(stream) ? cudaSuccess : cudaErrorInvalidResourceHandle; });
+    return call([&] {
+        if (!is_stream(stream)) return cudaErrorInvalidResourceHandle;
+        state().counters.waits++;
+        for (const auto &[source, bytes] : std::exchange(stream->unread, {}))
+            if (!is_pinned(source) || std::memcmp(source, bytes.data(), bytes.size()) != 0)
+                return cudaErrorIllegalAddress;
+        return cudaSuccess;
+    });
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *event)
@@ -334,6 +383,9 @@ cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **a
             return cudaErrorInvalidConfiguration;
         bool in_step = true;
         state().counters.launches++;
+        state().counters.float64_launches +=
+            std::count(trifid::cuda::float64_kernels(),
+                       trifid::cuda::float64_kernels() + std::size(trifid::kernel_sources), kernel);
         blockDim = {block.x, 1, 1};
         on_device([&] {
             // Blocks run last to first, and threads in either order, so that nothing can lean on an order.

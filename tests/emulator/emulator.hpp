@@ -8,7 +8,8 @@
 namespace emulator {
 
 struct Counters {
-    std::size_t live_allocations, live_bytes, live_events, live_streams, uploaded_bytes, launches;
+    std::size_t live_allocations, live_bytes, live_events, live_streams, uploaded_bytes;
+    std::size_t allocations, downloads, launches, float64_launches, waits;
 };
 
 Counters counters();

@@ -1,6 +1,7 @@
 // What only the emulated device can show: transfers, leaks, driver failures, and that it catches what it should.
 #include <cuda_runtime_api.h>
 
+#include "tests/conformance/other_engine.hpp"
 #include "tests/emulator/emulator.hpp"
 #include "tests/support/jobs.hpp"
 #include "tests/support/random_lines.hpp"
@@ -46,6 +47,54 @@ TEST_F(EmulatedCuda, LinesAreUploadedOnceForEveryRunPlanAndPrecision)
     EXPECT_GT(uploaded_by(plan, gas), 49 * count);
     EXPECT_LT(uploaded_by(plan, {2000, 0.1, 0.9}), count / 10);
     EXPECT_LT(uploaded_by(tighter, gas), 2 * count);
+}
+
+TEST_F(EmulatedCuda, ARepeatedRunWaitsOnlyForWhatItDownloadsAndAllocatesNothing)
+{
+    SpectrumPlan plan(make(5000), options, trifid::Device("cuda"));
+    const Spectrum first(plan, {gas});
+    const emulator::Counters before = emulator::counters();
+    const Spectrum second(plan, {gas});
+    const emulator::Counters after = emulator::counters();
+    EXPECT_GT(after.uploaded_bytes, before.uploaded_bytes);
+    EXPECT_EQ(after.waits - before.waits, after.downloads - before.downloads);
+    EXPECT_EQ(after.allocations, before.allocations);
+}
+
+TEST_F(EmulatedCuda, ADeviceWithoutFloat64IsGivenNoneOfIt)
+{
+    struct Narrow : trifid::Device {
+        Narrow()
+        {
+            create([](trifid_device **made, trifid_error *error) {
+                *error = {};
+                *made = conformance::open_without_float64("cuda");
+                return TRIFID_OK;
+            });
+        }
+    };
+    const Narrow narrow;
+    const trifid::Device cpu("cpu");
+    const std::size_t before = emulator::counters().float64_launches;
+    for (const support::Job &job : support::jobs()) {
+        SCOPED_TRACE(job.name);
+        const support::Scratch folder;
+        const std::vector<double> expected = job.start(cpu, folder)();
+        if (job.name == "arrays" || job.name == "file") { // their data are float64
+            EXPECT_TRUE(
+                support::throws<trifid::Error>(TRIFID_ERROR_DEVICE, {"cuda:0", "float64"}, job.start(narrow, folder)));
+            continue;
+        }
+        const std::vector<double> values = job.start(narrow, folder)();
+        ASSERT_EQ(values.size(), expected.size());
+        for (std::size_t at = 0; at < values.size(); at++) ASSERT_NEAR(values[at] / expected[at], 1, 2e-3) << at;
+    }
+    options.tolerance = 1e-6;
+    EXPECT_TRUE(support::throws<trifid::Error>(TRIFID_ERROR_DEVICE, {"cuda:0", "double precision"},
+                                               [&] { Spectrum(make(50), options, {gas}, narrow); }));
+    EXPECT_EQ(emulator::counters().float64_launches, before);
+    const Spectrum wide(make(50), options, {gas}, trifid::Device("cuda"));
+    EXPECT_GT(emulator::counters().float64_launches, before);
 }
 
 TEST_F(EmulatedCuda, EveryFailingCallIsAnErrorThatLeaksNothingAndSparesThePlan)

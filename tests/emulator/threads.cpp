@@ -1,7 +1,11 @@
 // Runs a block's threads as fibres that switch at barriers.
+// Only a fibre's first entry uses setcontext, which makes a system call.
+#undef _FORTIFY_SOURCE // whose longjmp refuses to change stacks
+#include <setjmp.h>
 #include <ucontext.h>
 
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "tests/emulator/emulator.hpp"
@@ -14,32 +18,48 @@ namespace {
 constexpr std::size_t stack_bytes = std::size_t{128} << 10;
 
 struct Fibre {
-    ucontext_t context{};
+    jmp_buf place{};
     std::unique_ptr<char[]> stack = std::make_unique_for_overwrite<char[]>(stack_bytes);
-    bool finished = false;
+    bool finished = false, entered = false;
 };
 
-ucontext_t scheduler;
+jmp_buf scheduler;
 std::vector<std::unique_ptr<Fibre>> fibres;
 Fibre *running = nullptr;
 const std::function<void()> *thread_body = nullptr;
 bool stray_barrier = false;
 
+[[gnu::noinline]] void give_way()
+{
+    if (_setjmp(running->place) == 0) _longjmp(scheduler, 1);
+}
+
 void enter()
 {
-    (*thread_body)();
-    running->finished = true;
+    for (;;) {
+        (*thread_body)();
+        running->finished = true;
+        give_way();
+    }
 }
 
 void start(unsigned thread)
 {
     while (fibres.size() <= thread) fibres.push_back(std::make_unique<Fibre>());
     Fibre &fibre = *fibres[thread];
-    fibre.finished = false;
-    getcontext(&fibre.context);
-    fibre.context.uc_stack = {.ss_sp = fibre.stack.get(), .ss_flags = 0, .ss_size = stack_bytes};
-    fibre.context.uc_link = &scheduler;
-    makecontext(&fibre.context, enter, 0);
+    fibre.entered = std::exchange(fibre.finished, false); // one that was left at a barrier begins anew
+}
+
+[[gnu::noinline]] void switch_to_running()
+{
+    if (_setjmp(scheduler) != 0) return;
+    if (std::exchange(running->entered, true)) _longjmp(running->place, 1);
+    ucontext_t context;
+    getcontext(&context);
+    context.uc_stack = {.ss_sp = running->stack.get(), .ss_flags = 0, .ss_size = stack_bytes};
+    context.uc_link = nullptr;
+    makecontext(&context, enter, 0);
+    setcontext(&context);
 }
 
 /// True once the thread has finished.
@@ -47,7 +67,7 @@ bool resume(unsigned thread)
 {
     threadIdx = {thread, 0, 0};
     running = fibres[thread].get();
-    swapcontext(&scheduler, &running->context);
+    switch_to_running();
     running = nullptr;
     return fibres[thread]->finished;
 }
@@ -57,7 +77,7 @@ bool resume(unsigned thread)
 void barrier()
 {
     if (running != nullptr)
-        swapcontext(&running->context, &scheduler);
+        give_way();
     else
         stray_barrier = true;
 }

@@ -7,7 +7,7 @@ set -eu
 top=$(cd "$(dirname "$0")/../.." && pwd)
 seconds=${1:?give the seconds for each target}
 shift
-[ $# -gt 0 ] || set -- lines sets packed tables fits source words
+[ $# -gt 0 ] || set -- lines sets packed tables fits source words series unfinished
 "$top/build-aux/install-packages.sh" clang-22 libomp-22-dev libclang-rt-22-dev
 
 mkdir -p "$top/build-fuzz"

@@ -6,6 +6,9 @@
 #include <trifid/arrays.hpp>
 
 #include "bin/command.hpp"
+#include "bin/farm/journal.hpp"
+#include "bin/grid/footer.hpp"
+#include "bin/grid/series.hpp"
 #include "bin/tables.hpp"
 #include "bin/units.hpp"
 #include "tests/support/random_lines.hpp"
@@ -223,6 +226,43 @@ Strings word_seeds()
             "[O III] 5007"};
 }
 
+void read_series(const std::string &bytes)
+{
+    for (const cli::Read read : {cli::kelvin, cli::atmospheres}) {
+        std::vector<double> values;
+        if (!succeeds([&] { values = cli::values_of(cli::split(bytes, ','), "option", read); })) continue;
+        if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); }) ||
+            std::ranges::adjacent_find(values, std::greater_equal()) != values.end())
+            throw std::logic_error("a series is not finite and ascending");
+        return;
+    }
+    throw cli::Misuse("it is no series");
+}
+
+Strings series_seeds()
+{
+    return {"300:900:4,1000", "1e-3bar:10bar:5:log", "0C:100C:3:lin"};
+}
+
+const char *const kept_settings = "kernel: box:3\nstep: 0.1\n";
+
+/// What an interrupted grid or batch leaves behind.
+void read_unfinished(const std::string &bytes)
+{
+    const std::string path = folder().write(".trifid-batch", bytes);
+    if (succeeds([&] { cli::Footer::read(cli::LockedFile(path), kept_settings); })) return;
+    cli::Journal(folder().path(), kept_settings, true).add("new\n");
+    if (!cli::Journal(folder().path(), kept_settings, true).has("new\n"))
+        throw std::logic_error("a journal lost its entry");
+}
+
+Strings unfinished_seeds()
+{
+    const std::string grid = folder().write("grid", ""), settings = kept_settings;
+    cli::Footer{8, 16, 2, 0, 0.1, 0, {}}.write(cli::LockedFile(grid), settings);
+    return {support::read_file(grid), settings + "\na.fits 1\nb.fi", settings + "\na.fits 1\ncomplete\n"};
+}
+
 } // namespace
 
 bool Target::accepts(const std::string &bytes) const
@@ -232,10 +272,15 @@ bool Target::accepts(const std::string &bytes) const
 
 const std::vector<Target> &targets()
 {
-    static const std::vector<Target> all = {
-        {"lines", read_lines, line_seeds},   {"sets", read_set, set_seeds},   {"packed", read_packed, packed_seeds},
-        {"tables", read_table, table_seeds}, {"fits", read_fits, fits_seeds}, {"source", read_source, source_seeds},
-        {"words", read_words, word_seeds}};
+    static const std::vector<Target> all = {{"lines", read_lines, line_seeds},
+                                            {"sets", read_set, set_seeds},
+                                            {"packed", read_packed, packed_seeds},
+                                            {"tables", read_table, table_seeds},
+                                            {"fits", read_fits, fits_seeds},
+                                            {"source", read_source, source_seeds},
+                                            {"words", read_words, word_seeds},
+                                            {"series", read_series, series_seeds},
+                                            {"unfinished", read_unfinished, unfinished_seeds}};
     return all;
 }
 

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Every kernel compiles for sm_90 with its values in registers: no spills, and no arrays on the stack.
+# Every kernel compiles for sm_90 with its values in registers: no spills, and no arrays on the stack. None needs
+# more group memory than every GPU has.
 . "$TOP_SOURCE/tests/scripts/common.sh"
 "$NVCC" --list-gpu-code | grep -qx sm_90 || skip "this nvcc does not know sm_90"
 
@@ -14,4 +15,6 @@ for double in 0 1; do
         grep -v ' 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads'; then
         fail "a kernel does not keep to registers"
     fi
+    most=$(sed -n 's/.* \([0-9]*\) bytes smem.*/\1/p' "$scratch/log" | sort -n | tail -n 1)
+    [ "$most" -le 32768 ] || fail "a kernel takes $most bytes of group memory, and OpenCL promises only 32 KB"
 done

@@ -5,7 +5,7 @@ command -v oclgrind >/dev/null || skip "Oclgrind is not installed"
 
 # Oclgrind exits with 0 whatever it finds, and it finds races in clFFT's kernels, so its log is read instead.
 # It cannot run the hints that inlining leaves of restrict pointers and returned structs.
-TRIFID_CACHE_DIR='' TRIFID_TEST_DEVICES=oclgrind oclgrind --data-races --uniform-writes --check-api --inst-counts \
+TRIFID_CACHE_DIR='' TRIFID_TEST_DEVICES=oclgrind oclgrind --data-races --uniform-writes --check-api --inst-counts --local-mem-size 32768 \
     --build-options "-Drestrict= -fno-inline" --max-errors 100000000 --log "$scratch/log" tests/conformance_tests --gtest_filter='*EveryKernel*' >"$scratch/out" 2>&1 ||
     fail "the test failed: $(grep -v '^ *[0-9,]* - ' "$scratch/out")"
 

@@ -8,6 +8,8 @@
 #include <iterator>
 #include <sstream>
 
+extern "C" [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();
+
 namespace support {
 namespace {
 
@@ -120,6 +122,7 @@ std::string all_of(const std::vector<std::string> &messages)
 
 std::size_t heap_bytes()
 {
+    if (__sanitizer_get_current_allocated_bytes != nullptr) return __sanitizer_get_current_allocated_bytes();
     const struct mallinfo2 heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
 }

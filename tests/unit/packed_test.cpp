@@ -92,7 +92,7 @@ TEST_F(Packed, TextPastTheMemoryLimitIsPackedOnTheWay)
     options.memory_limit_bytes = 500'000;
     EXPECT_LE(oracle::contract_error(spectrum_of(Lines(text, options), 2300), spectrum_of(Lines(text), 2300, 1e-6)),
               1e-3);
-    const Variable folder("TMPDIR", scratch.path("absent").c_str());
+    const support::Variable folder("TMPDIR", scratch.path("absent").c_str());
     EXPECT_ERROR(Lines(text, options), TRIFID_ERROR_FILE, "temporary file", "absent");
 }
 
@@ -161,7 +161,7 @@ TEST(PackedDeathTest, AKillWhileSortingOrWritingLeavesTheOldFileAndNothingElse)
     const char *given = std::getenv("KILLED_LIST");
     std::optional<Scratch> scratch;
     const std::string path = given != nullptr ? given : scratch.emplace().write("a.tfl", "the old list");
-    const Variable variable("KILLED_LIST", path.c_str());
+    const support::Variable variable("KILLED_LIST", path.c_str());
     const auto pack_until = [&](double fraction) {
         trifid::PackOptions options;
         options.memory_limit_bytes = 100'000;

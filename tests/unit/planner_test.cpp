@@ -18,7 +18,8 @@ struct Forest {
         for (std::size_t k = 0; k < count; k++)
             positions[k] = static_cast<float>(2000 + 100 * static_cast<double>(k) / static_cast<double>(count));
         const BlockSummary block = {1, 0, lorentz, 1.2 * lorentz, -shift, 0};
-        outline = {positions, 4, std::vector((count + 15) / 16, block), block, 1.7e-6, 1.72e-6};
+        outline = {{}, 0, {}, std::vector((count + 15) / 16, block), block, 1.7e-6, 1.72e-6};
+        outline.cut(positions, 4);
     }
     std::vector<float> positions;
     LineOutline outline;

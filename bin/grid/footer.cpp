@@ -1,0 +1,48 @@
+// The end of an unfinished grid. Before it come the table's frame, a checksum for each part, and the settings.
+#include "bin/grid/footer.hpp"
+
+#include <cstddef>
+#include <stdexcept>
+
+#include "bin/farm/settings.hpp"
+
+namespace cli {
+namespace {
+
+std::uint64_t check_for(const Footer &footer, const std::string &settings)
+{
+    return checksum(settings, checksum(bytes_of(footer).substr(0, offsetof(Footer, check))));
+}
+
+std::uint64_t settings_offset(const Footer &footer)
+{
+    return footer.frame_bytes + footer.part_count * sizeof(std::uint64_t);
+}
+
+} // namespace
+
+Footer Footer::read(const LockedFile &file, const std::string &settings)
+{
+    Footer footer{};
+    const std::uint64_t size = file.size(), end = size - sizeof footer;
+    if (size > sizeof footer) file.read(end, sizeof footer).copy(reinterpret_cast<char *>(&footer), sizeof footer);
+    const bool is_marked =
+        std::string_view(footer.mark, sizeof footer.mark) == unfinished_mark && footer.settings_bytes < end;
+    const std::string before = is_marked ? file.read(end - footer.settings_bytes, footer.settings_bytes) : "";
+    if (!is_marked || footer.check != check_for(footer, before) || settings_offset(footer) + before.size() != end)
+        throw std::runtime_error(file.path() +
+                                 " is damaged, or is not an unfinished grid of this version; delete it to start again");
+    require_same(before, settings, file.path());
+    return footer;
+}
+
+void Footer::write(const LockedFile &file, const std::string &settings)
+{
+    settings_bytes = settings.size();
+    check = check_for(*this, settings);
+    unfinished_mark.copy(mark, sizeof mark);
+    file.reserve(settings_offset(*this));
+    file.write(settings_offset(*this), settings + std::string(bytes_of(*this)));
+}
+
+} // namespace cli
