@@ -15,17 +15,17 @@ struct Entry {
     const char *encoded_sums;
 };
 
-constexpr Entry entries[] = {
+constexpr Entry all_entries[] = {
 #include "lines/isotopologue_table.inc"
 };
-static_assert(std::size(entries) <= 256, "a Species is one byte");
+static_assert(std::size(all_entries) <= 256, "a Species is one byte");
 
-constexpr int last_molecule = entries[std::size(entries) - 1].facts.molecule;
+constexpr int last_molecule = all_entries[std::size(all_entries) - 1].facts.molecule;
 
 /// A molecule's isotopologues are entries [molecule_starts[molecule], molecule_starts[molecule + 1]).
 constexpr auto molecule_starts = [] {
     std::array<int, last_molecule + 2> first{};
-    for (const Entry &entry : entries)
+    for (const Entry &entry : all_entries)
         for (int later = entry.facts.molecule + 1; later <= last_molecule + 1; later++)
             first[static_cast<std::size_t>(later)]++;
     return first;
@@ -57,12 +57,12 @@ std::vector<double> decode_sums(const Entry &entry)
 
 std::size_t species_count()
 {
-    return std::size(entries);
+    return std::size(all_entries);
 }
 
 const trifid_isotopologue &isotopologue_of(Species species)
 {
-    return entries[species].facts;
+    return all_entries[species].facts;
 }
 
 std::optional<Species> find_species(int molecule, int isotopologue)
@@ -70,7 +70,7 @@ std::optional<Species> find_species(int molecule, int isotopologue)
     if (molecule < 1 || molecule > last_molecule) return std::nullopt;
     const auto row = static_cast<std::size_t>(molecule);
     for (int at = molecule_starts[row]; at < molecule_starts[row + 1]; at++)
-        if (entries[at].facts.isotopologue == isotopologue) return static_cast<Species>(at);
+        if (all_entries[at].facts.isotopologue == isotopologue) return static_cast<Species>(at);
     return std::nullopt;
 }
 
@@ -82,7 +82,7 @@ std::string explain_unknown_species(int molecule, int isotopologue)
                     last_molecule);
     return text(isotopologue_of(*main).formula, " has no isotopologue ", isotopologue,
                 " in Trifid's table of HITRAN's, which ends at ",
-                entries[molecule_starts[static_cast<std::size_t>(molecule) + 1] - 1].facts.isotopologue);
+                all_entries[molecule_starts[static_cast<std::size_t>(molecule) + 1] - 1].facts.isotopologue);
 }
 
 std::string species_name(const trifid_isotopologue &facts)
@@ -124,7 +124,7 @@ bool is_diatomic(const std::string &name)
 
 PartitionTable built_in_partition(Species species)
 {
-    std::vector<double> sums = decode_sums(entries[species]), temperatures = {1};
+    std::vector<double> sums = decode_sums(all_entries[species]), temperatures = {1};
     while (temperatures.size() < sums.size()) temperatures.push_back(10 * static_cast<double>(temperatures.size()));
     return {std::move(temperatures), std::move(sums), "TIPS-2025"};
 }

@@ -9,12 +9,13 @@ namespace trifid {
 namespace {
 
 constexpr double temperature_ratio = 2, pressure_ratio = 4;
-constexpr double Conditions::*members[] = {&Conditions::temperature, &Conditions::pressure, &Conditions::mole_fraction};
+constexpr double Conditions::*condition_members[] = {&Conditions::temperature, &Conditions::pressure,
+                                                     &Conditions::mole_fraction};
 
 /// An axis's coordinate at -1 and at 1. Moments are polynomials in the pressure, so its nodes can stop short of zero.
 std::pair<double, double> ends_of(const ConditionBox &box, std::size_t axis)
 {
-    const double least = box.least.*members[axis], greatest = box.greatest.*members[axis];
+    const double least = box.least.*condition_members[axis], greatest = box.greatest.*condition_members[axis];
     if (axis == 0) return {1 / least, 1 / greatest};
     return {axis == 1 ? std::max(least, 1e-3 * greatest) : least, greatest};
 }
@@ -33,8 +34,9 @@ std::vector<double> steps(double least, double greatest, double ratio)
 
 bool ConditionBox::holds(const Conditions &gas) const
 {
-    return std::ranges::all_of(
-        members, [&](auto member) { return least.*member <= gas.*member && gas.*member <= greatest.*member; });
+    return std::ranges::all_of(condition_members, [&](auto member) {
+        return least.*member <= gas.*member && gas.*member <= greatest.*member;
+    });
 }
 
 bool ConditionBox::varies(std::size_t axis) const
@@ -49,7 +51,8 @@ Conditions ConditionBox::at(const BoxPoint &point) const
     for (std::size_t axis = 0; axis < point.size(); axis++) {
         const auto [from, to] = ends_of(*this, axis);
         const double value = std::lerp(from, to, (point[axis] + 1) / 2);
-        gas.*members[axis] = std::clamp(axis == 0 ? 1 / value : value, least.*members[axis], greatest.*members[axis]);
+        gas.*condition_members[axis] = std::clamp(axis == 0 ? 1 / value : value, least.*condition_members[axis],
+                                                  greatest.*condition_members[axis]);
     }
     return gas;
 }
@@ -59,7 +62,7 @@ BoxPoint ConditionBox::point_of(const Conditions &gas) const
     BoxPoint point{};
     for (std::size_t axis = 0; axis < point.size(); axis++) {
         const auto [from, to] = ends_of(*this, axis);
-        const double value = axis == 0 ? 1 / gas.temperature : gas.*members[axis];
+        const double value = axis == 0 ? 1 / gas.temperature : gas.*condition_members[axis];
         if (from != to) point[axis] = 2 * (value - from) / (to - from) - 1;
     }
     return point;
@@ -92,18 +95,18 @@ void check(const ConditionBox &box)
     check(box.least);
     check(box.greatest);
     constexpr const char *names[] = {"temperature", "pressure", "mole fraction"};
-    for (std::size_t axis = 0; axis < std::size(members); axis++)
-        if (box.least.*members[axis] > box.greatest.*members[axis])
+    for (std::size_t axis = 0; axis < std::size(condition_members); axis++)
+        if (box.least.*condition_members[axis] > box.greatest.*condition_members[axis])
             throw Error(TRIFID_ERROR_ARGUMENT,
-                        text("the least ", names[axis], ", ", box.least.*members[axis], ", is above the greatest, ",
-                             box.greatest.*members[axis], "; swap them"));
+                        text("the least ", names[axis], ", ", box.least.*condition_members[axis],
+                             ", is above the greatest, ", box.greatest.*condition_members[axis], "; swap them"));
 }
 
 ConditionBox box_around(std::span<const Conditions> conditions)
 {
     ConditionBox box = {conditions[0], conditions[0]};
     for (const Conditions &gas : conditions)
-        for (const auto member : members) {
+        for (const auto member : condition_members) {
             box.least.*member = std::min(box.least.*member, gas.*member);
             box.greatest.*member = std::max(box.greatest.*member, gas.*member);
         }

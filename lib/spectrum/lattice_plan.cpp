@@ -7,8 +7,8 @@
 namespace trifid {
 namespace {
 
-// A lattice and its tiles begin at multiples of `stride` cells, which floats then hold exactly.
-constexpr double stride = Float64::GATHER_SLOTS, most_cells = 1 << 18, least_relative_cell = 0x1p-23;
+// A lattice and its tiles begin at multiples of `cell_stride` cells, which floats then hold exactly.
+constexpr double cell_stride = Float64::GATHER_SLOTS, most_cells = 1 << 18, least_relative_cell = 0x1p-23;
 constexpr double leaf_cells = Float64::LEAF_CELLS;
 constexpr double least_margin = 150, most_margin = 832; // the first is as for any tile
 constexpr double fewest_lines_per_cell = 2, most_cancellation = 50;
@@ -20,7 +20,7 @@ constexpr double part = 50e3, point = 3, class_cell = 160, class_line = 3, exact
 
 double round_up(double cells)
 {
-    return std::ceil(cells / stride) * stride;
+    return std::ceil(cells / cell_stride) * cell_stride;
 }
 
 class Divider {
@@ -106,7 +106,7 @@ double lattice_cell(double cell)
 
 LatticePlan::LatticePlan(const Shapes &bounds, double cell_size, double common_shift)
     : shapes(bounds), shift(common_shift),
-      origin(std::floor((bounds.low + shift) / (stride * cell_size)) * stride * cell_size), cell(cell_size),
+      origin(std::floor((bounds.low + shift) / (cell_stride * cell_size)) * cell_stride * cell_size), cell(cell_size),
       cells(static_cast<tf_index>(std::min(round_up((bounds.high + shift - origin) / cell + 1), 2 * most_cells))),
       classes{{-unbounded, unbounded, -unbounded, unbounded, (shapes.lorentz_min + shapes.lorentz_max) / 2 / cell,
                (square(shapes.doppler_min) + square(shapes.doppler_max)) / 2}}
@@ -223,7 +223,7 @@ Schedule LatticePlan::schedule(const Task &task) const
     for (tf_index point = begin; point < end;) {
         // A point that rounding puts a hair outside its stride is still within the margin's spare cell.
         const double start =
-            std::max(std::floor((grid.at(point) - origin) / (stride * cell)) * stride, -border) - border;
+            std::max(std::floor((grid.at(point) - origin) / (cell_stride * cell)) * cell_stride, -border) - border;
         const tf_index next = std::clamp(point_at(start + tile_cells - border), point + 1, end);
         const double first = grid.at(point), last = grid.at(next - 1), tile_origin = origin + start * cell;
         Tile &tile = schedule.tiles.emplace_back();

@@ -54,8 +54,8 @@ void require_float64(const Device &device, const Request &request)
 {
     if (!device.info().has_float64)
         throw Error(TRIFID_ERROR_DEVICE,
-                    text("keeping the tolerance at ", request.gas.temperature, " K takes double precision, which ",
-                         device.id(), " lacks; choose another device"));
+                    text("keeping the tolerance at ", request.gas.temperature, " K takes float64, which ", device.id(),
+                         " lacks; choose another device"));
 }
 
 void refuse_infinite(const Device &device, const Request &request)

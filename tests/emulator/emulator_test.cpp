@@ -90,7 +90,7 @@ TEST_F(EmulatedCuda, ADeviceWithoutFloat64IsGivenNoneOfIt)
         for (std::size_t at = 0; at < values.size(); at++) ASSERT_NEAR(values[at] / expected[at], 1, 2e-3) << at;
     }
     options.tolerance = 1e-6;
-    EXPECT_TRUE(support::throws<trifid::Error>(TRIFID_ERROR_DEVICE, {"cuda:0", "double precision"},
+    EXPECT_TRUE(support::throws<trifid::Error>(TRIFID_ERROR_DEVICE, {"cuda:0", "float64"},
                                                [&] { Spectrum(make(50), options, {gas}, narrow); }));
     EXPECT_EQ(emulator::counters().float64_launches, before);
     const Spectrum wide(make(50), options, {gas}, trifid::Device("cuda"));

@@ -19,6 +19,8 @@ run() {
 }
 
 if [ "$1" = thread ]; then
+    OMP_TOOL_LIBRARIES=$("$CLANG" -print-file-name=libarcher.so) # tells the sanitizer of OpenMP's barriers
+    export OMP_TOOL_LIBRARIES
     run hardening cpu "$built/hardening_tests" '*Threads*' &
     run conformance cpu "$built/conformance_tests" 'On/*Thread*:On/*EveryKernel*:On/*Stream*'
     run unit cpu "$built/unit_tests" 'Team*:*Archives*:*Thread*'
@@ -32,6 +34,7 @@ else
     } &
     run conformance cpu "$built/conformance_tests" 'On/*'
     run hardening cpu "$built/hardening_tests" '*'
+    export ASAN_OPTIONS=$ASAN_OPTIONS:new_delete_type_mismatch=0 # clFFT deletes its plans through a base class
     run backends "$gpus" "$built/conformance_tests" 'On/*EveryKernel*:On/Runtime*'
 fi
 wait

@@ -29,8 +29,8 @@ protected:
 
     void shell(const std::string &command) const
     {
-        ASSERT_EQ(std::system(("cd '" + scratch.path() + "' && " + command).c_str()), 0)
-            << command; // NOLINT(bugprone-command-processor)
+        const std::string in_folder = "cd '" + scratch.path() + "' && " + command;
+        ASSERT_EQ(std::system(in_folder.c_str()), 0) << command; // NOLINT(bugprone-command-processor)
     }
 
     /// Three states of a molecule that HITRAN lacks, and the lines between them.
