@@ -29,3 +29,5 @@ CLEANFILES += $(merged_parts:%=merged/%.cpp)
 $(merged_parts:%=merged/%.cpp): Makefile
 	$(AM_V_GEN)$(merge_sources)
 $(foreach part,$(merged_parts),$(eval merged/$(part).cpp: $(filter %.cpp,$($(part)_sources))))
+merged-sources: $(merged_parts:%=merged/%.cpp)
+.PHONY: merged-sources

@@ -130,7 +130,8 @@ public:
     virtual std::byte *address(const Memory &memory) { return host_address(memory); }
     /// The reverse, for memory that another library owns.
     virtual std::unique_ptr<Memory> adopt(std::byte *address) { return share(address); }
-    /// Copies to the start of a buffer. `from` may be reused as soon as this returns.
+    /// Copies to the start of a buffer. `from` may be reused as soon as this returns, though the copy may be only
+    /// queued.
     virtual void upload(Memory &to, std::span<const std::byte> from) = 0;
     /// Copies from the start of a buffer, after all earlier work.
     virtual void download(std::span<std::byte> to, const Memory &from) = 0;

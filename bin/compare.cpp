@@ -20,7 +20,7 @@ struct CompareCall {
         command.list({"--devices", "NAME,...", "The first is the reference [all but check]"}, devices);
         command.flag("--timing", timing, "Show the time of each stage on each device");
         command.flag("--stages", stages, "Name the first kernel or FFT whose output differs");
-        command.option({"--dump", "DIR", "Compare stages, and save each one's outputs there as .npy"}, dump);
+        command.option({"--dump", "FOLDER", "Compare stages, and save each one's outputs there as .npy"}, dump);
     }
 
     [[nodiscard]] bool by_stage() const { return stages || !dump.empty(); }

@@ -109,7 +109,8 @@ void GridArguments::declare(Command &command)
     command.option({"--gauss-points", "N", "In each bin of a k-table [20]"}, gauss_points_);
     command.option({"--sampling", "KIND", "point, or average over each step [point]"}, sampling_);
     command.option({"--tolerance", "TOL", "From 1e-6 to 1e-2 [1e-3]"}, tolerance_);
-    command.option({"--wing-cut", "WIDTH", "End each profile this many cm-1 from its centre [no cut]"}, wing_cut_);
+    command.option({"--wing-cut", "DISTANCE", "Cut every profile this far from its centre, in cm-1 [no cut]"},
+                   wing_cut_);
     command.flag("--no-prepare", no_prepare_, "Never merge weak lines, even where that would save time");
 }
 

@@ -82,6 +82,11 @@ void Array::fill_zero()
 void Array::upload(const View &from)
 {
     check_same_shape(from.shape, shape(), "the view");
+    const auto send = [&](const std::byte *dense) {
+        const auto lock = device().lock();
+        device().queue().upload(memory(), {dense, bytes()});
+        device().queue().wait(); // another library may share the memory, and read it on a stream of its own
+    };
     if (view_.data != nullptr && !may_overlap(from, view_)) {
         copy(from, view_);
     } else if (!is_whole()) {
@@ -89,13 +94,11 @@ void Array::upload(const View &from)
         staged.upload(from);
         assign(*this, staged);
     } else if (view_.data == nullptr && is_dense(from, type())) {
-        const auto lock = device().lock();
-        device().queue().upload(memory(), {from.data, bytes()});
+        send(from.data);
     } else {
         const Array staged(type(), shape());
         copy(from, staged.view_);
-        const auto lock = device().lock();
-        device().queue().upload(memory(), {staged.view_.data, bytes()});
+        send(staged.view_.data);
     }
 }
 

@@ -172,16 +172,19 @@ bool fits_one_pass(const ConvolveProblem &problem, const DeviceInfo &device)
             std::ranges::all_of(taps.values, [&](double tap) { return tap == 0 || tap / taps.sum > least_share; }));
 }
 
-Strategy by_sums(const ConvolveProblem &problem, const DeviceInfo &device)
+Strategy by_sums(const ConvolveProblem &problem, bool may_be_one_pass)
 {
     const trifid_convolve_method wanted = problem.options.method;
     const Size3 &taps = problem.taps.size;
     Strategy strategy;
     strategy.unit = {Float32::FLAG_BITS, Float32::DIRECT_ROWS, 1};
     strategy.cost = direct_cost(taps);
-    strategy.in_one_pass = wanted != TRIFID_CONVOLVE_SEPARABLE && fits_one_pass(problem, device);
-    if (strategy.in_one_pass) return strategy;
     const bool may_separate = wanted == TRIFID_CONVOLVE_AUTO || wanted == TRIFID_CONVOLVE_SPATIAL;
+    // Past this many taps, the passes through memory that separating takes cost a GPU less than the arithmetic.
+    const std::int64_t most_unseparated = problem.options.precision == TRIFID_TYPE_FLOAT32 ? 121 : 49;
+    strategy.in_one_pass = may_be_one_pass && wanted != TRIFID_CONVOLVE_SEPARABLE &&
+                           !(may_separate && volume(taps) > most_unseparated && !factorise(problem).empty());
+    if (strategy.in_one_pass) return strategy;
     if (wanted != TRIFID_CONVOLVE_SEPARABLE &&
         !(may_separate && volume(taps) > 1 && separable_cost(taps) < strategy.cost))
         return strategy;
@@ -273,12 +276,12 @@ Size3 fit_box(const Size3 &size, const Size3 &taps, const Size3 &unit, const Box
     }
 }
 
-Strategy choose_strategy(const ConvolveProblem &problem, Device &device)
+Strategy choose_strategy(const ConvolveProblem &problem, Device &device, bool has_mask)
 {
     const DeviceInfo &info = device.info();
     const bool forced = problem.options.method == TRIFID_CONVOLVE_FFT,
                single = problem.options.precision == TRIFID_TYPE_FLOAT32;
-    Strategy strategy = by_sums(problem, info);
+    Strategy strategy = by_sums(problem, !has_mask && fits_one_pass(problem, info));
     if (forced || (problem.options.method == TRIFID_CONVOLVE_AUTO && !strategy.in_one_pass)) {
         Strategy fourier = by_fourier(problem, false, most_pixels_on(info));
         if (const Strategy fused = by_fourier(problem, true, INT64_MAX); info.is_host && fused.cost < fourier.cost)

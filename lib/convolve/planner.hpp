@@ -14,7 +14,7 @@ struct Factor {
 
 struct Strategy {
     trifid_convolve_method method = TRIFID_CONVOLVE_DIRECT; ///< direct, separable or FFT
-    bool in_one_pass = false;                               ///< it is direct, and needs no boxes unless there is a mask
+    bool in_one_pass = false;                               ///< it is direct, and needs no boxes
     bool fused = false;                                     ///< each box goes to one group
     Size3 box = {1, 1, 1};                                  ///< the outputs that are computed together
     Size3 unit = {1, 1, 1};                                 ///< cutting the image at multiples of this wastes nothing
@@ -27,7 +27,7 @@ struct Strategy {
 
 const char *method_name(trifid_convolve_method method);
 
-Strategy choose_strategy(const ConvolveProblem &problem, Device &device);
+Strategy choose_strategy(const ConvolveProblem &problem, Device &device, bool has_mask = false);
 double estimate_cpu_seconds(const ConvolveProblem &problem);
 
 /// Limits on a box together with its margin, in pixels.

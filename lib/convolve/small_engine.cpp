@@ -18,7 +18,8 @@ public:
     void run(const Frame &frame, const Progress &progress, Stopwatch &watch) override
     {
         if (frame.mask != nullptr) { // a masked pixel leaves no trace in a plain sum
-            if (!for_masks_) for_masks_ = make_general_engine(device_, problem_, strategy_);
+            if (!for_masks_)
+                for_masks_ = make_general_engine(device_, problem_, choose_strategy(problem_, device_, true));
             for_masks_->run(frame, progress, watch);
             return;
         }

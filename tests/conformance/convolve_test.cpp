@@ -228,6 +228,15 @@ TEST_P(ConvolveContract, MiddlingKernelsMeetEveryBoundary)
     }
 }
 
+TEST_P(ConvolveContract, ALargeSeparableKernelIsNeverSummedTapByTap)
+{
+    Random random(13);
+    const Image image = random_image({64, 130}, 1, 2, random), kernel = separable_kernel({15, 15}, 0.1, 1, random);
+    const auto result = convolve(image, kernel, {});
+    EXPECT_NE(result.method, "direct");
+    EXPECT_TRUE(support::within(result.values, oracle::convolve(image, kernel, {}), 1e-5));
+}
+
 /// A large output goes around the caches, whole lines at a time.
 TEST_P(ConvolveContract, ALargeOutputWithRaggedRows)
 {

@@ -3,8 +3,11 @@
 #   run.sh address|thread
 . "$TOP_SOURCE/tests/scripts/common.sh"
 built=$build/sanitized/$1
-export TRIFID_CPU_ISA=baseline TRIFID_PROGRAM="$built/trifid" UBSAN_OPTIONS=print_stacktrace=1
-export ASAN_OPTIONS=allocator_may_return_null=1 LSAN_OPTIONS="suppressions=$TOP_SOURCE/tests/sanitizers/leaks.txt:print_suppressions=0"
+export TRIFID_CPU_ISA=baseline TRIFID_PROGRAM="$built/trifid"
+# The exit status must not be one of the program's own. Short stacks keep leaks.txt from hiding what is only called by
+# its libraries.
+export ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1:malloc_context_size=4 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+export LSAN_OPTIONS="exitcode=99:suppressions=$TOP_SOURCE/tests/sanitizers/leaks.txt:print_suppressions=0"
 export TSAN_OPTIONS=halt_on_error=1:ignore_noninstrumented_modules=1
 export TRIFID_TEST_SEEDS="${TRIFID_TEST_SEEDS:-8}"
 

@@ -61,7 +61,7 @@ std::string all_of(const std::vector<std::string> &messages);
 
 /// That `work` throws an Error with this code, whose message has every phrase.
 template <class Error, class Code, class Work>
-testing::AssertionResult throws(Code code, std::initializer_list<std::string> phrases, Work work)
+testing::AssertionResult throws(Code code, std::initializer_list<std::string> phrases, const Work &work)
 {
     try {
         work();
