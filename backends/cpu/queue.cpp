@@ -77,7 +77,10 @@ public:
 
     void fill_zero(Memory &memory, std::size_t offset, std::size_t bytes) override
     {
-        std::memset(address_of(memory) + offset, 0, bytes);
+        constexpr std::size_t share = std::size_t{2} << 20; // new pages take far longer to get than to fill
+        std::byte *first = address_of(memory) + offset;
+#pragma omp parallel for if (bytes >= 2 * share)
+        for (std::size_t at = 0; at < bytes; at += share) std::memset(first + at, 0, std::min(share, bytes - at));
     }
 
     std::unique_ptr<Program> compile(const ProgramSource &source) override

@@ -116,7 +116,9 @@ double fourier_cost(const Size3 &tile, const ConvolveProblem &problem, bool fuse
         if (const auto side = static_cast<double>(tile[axis]); taps[axis] > 1)
             doublings += std::log2(side) + 256 / side;
     const auto cells = static_cast<double>(volume(tile));
-    const double slowing = 1 + 0.08 * std::max(std::log2(cells / speed.cached_cells), 0.0);
+    // A larger fused tile leaves a core's own cache, which costs most when it has to be done again in float64.
+    const double spilling = fused && cells > (1 << 17) ? 1.3 : 1;
+    const double slowing = spilling * (1 + 0.08 * std::max(std::log2(cells / speed.cached_cells), 0.0));
     const double tiles = 2 * static_cast<double>(pairs + (fused ? cores() : 1)); // the taps are transformed too
     return tiles * cells * (speed.cell_seconds + speed.doubling_seconds * doublings) * slowing /
            static_cast<double>(volume(lengths));
