@@ -13,7 +13,7 @@ shift
 mkdir -p "$top/build-fuzz"
 cd "$top/build-fuzz"
 [ -e Makefile ] || ../configure --quiet --disable-shared --without-cuda --without-opencl --without-hdf5 --without-mpi \
-    CXX=clang++-22 CXXFLAGS='-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+    CXX=clang++-22 CXXFLAGS='-w -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 make -s -j"$(nproc)" fuzzer
 
 # The formats that the targets have no seeds of.

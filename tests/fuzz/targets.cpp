@@ -260,7 +260,8 @@ Strings unfinished_seeds()
 {
     const std::string grid = folder().write("grid", ""), settings = kept_settings;
     cli::Footer{8, 16, 2, 0, 0.1, 0, {}}.write(cli::LockedFile(grid), settings);
-    return {support::read_file(grid), settings + "\na.fits 1\nb.fi", settings + "\na.fits 1\ncomplete\n"};
+    return {support::read_file(grid), settings + "\na.fits 1\nb.fi", settings + "\na.fits 1\ncomplete\n",
+            settings + "\na.fits 1\ncomcomplete\n"};
 }
 
 } // namespace
