@@ -1,43 +1,10 @@
-/* The fused stages with FFTs for the sums. A box is one pair of tiles.
- *
- * A tile is held as strips of TF_LANES columns, each strip a run of points down y and then z, so its transforms along
- * those are in place. For those along x, TF_LANES rows at a time are transposed into a line of points. */
+/* The fused stages with FFTs for the sums. A box is one pair of tiles. For the transforms along x, TF_LANES rows at a
+ * time are transposed into a line of points. */
 #ifndef TF_CONVOLVE_FUSED_FOURIER_H
 #define TF_CONVOLVE_FUSED_FOURIER_H
 
-#include "array/lane_fft.h"
-#include "convolve/fourier.h"
 #include "convolve/fused.h"
-
-enum { TILE_ITEMS = TF_PER_TARGET(1, 16) };
-
-typedef struct {
-    tf_index first, strip; /* where it starts in the scratch, and from one strip to the next */
-    int strips, rows;
-} tile_layout;
-
-typedef struct {
-    real peak, total;
-} tile_level;
-
-/* The spare point after each strip keeps a row's points out of each other's cache sets. */
-TF_FUNCTION tile_layout tile_at(fourier_job job, tf_index first)
-{
-    const int rows = job.cells >> job.x_bits;
-    const tile_layout tile = {first, (tf_index)(rows + 1) * LANE_POINT, (1 << job.x_bits) / TF_LANES, rows};
-    return tile;
-}
-
-/* Where a tile's row starts in the padded box, and how many of its pixels are there. */
-TF_FUNCTION index_span tile_row(fourier_job job, index3 corner, int row)
-{
-    const index3 at = cell_position(job, row << job.x_bits);
-    const int exists =
-        corner.y + at.y < job.padded_size.y && corner.z + at.z < job.padded_size.z && corner.z < job.size.z;
-    const index_span pixels = {box_offset(job.padded, corner.x, corner.y + at.y, corner.z + at.z),
-                               exists ? job.padded_size.x - corner.x : 0};
-    return pixels;
-}
+#include "convolve/stars.h"
 
 /* Packs an item's share of the rows, and measures their greatest magnitude and the sum of their magnitudes. */
 TF_FUNCTION tile_level pack_rows(TF_INOUT(real) scratch, fourier_job job, tile_layout tile, int item)
@@ -234,12 +201,13 @@ TF_KERNEL(fused_fourier, TF_IN(real) source, TF_IN(float) narrow_source, TF_IN(u
           TF_IN(tf_index) beyond, TF_IN(real) taps, TF_IN(real) stamps, TF_IN(real) exact, TF_INOUT(real) scratch,
           TF_INOUT(unsigned) flags, TF_INOUT(real) out, TF_INOUT(float) narrow_out, TF_IN(fused_job) jobs,
           index3 channel, index_span boxes, tf_index groups, int tapers, TF_IN(real) twiddles, TF_INOUT(real) response,
-          TF_IN(tf_index) probe_offsets, TF_IN(real) probe_taps, TF_INOUT(int) states, real hopeless)
+          TF_IN(tf_index) probe_offsets, TF_IN(real) probe_taps, TF_IN(real) halo, TF_INOUT(int) states, real hopeless)
 {
     TF_SHARED(tile_level, levels, TILE_ITEMS);
     TF_SHARED(real, tones, TILE_ITEMS);
     TF_SHARED(real, sum_peaks, TILE_ITEMS);
     TF_SHARED(int, gap_counts, TILE_ITEMS);
+    TF_SHARED(int, stars, 1);
     const tf_index end = boxes_before(TF_GROUP(0) + 1, groups, boxes.count, tapers);
     for (tf_index index = boxes_before(TF_GROUP(0), groups, boxes.count, tapers); index < end; index++) {
         if (states[index] != BOX_WAITING) continue;
@@ -251,9 +219,18 @@ TF_KERNEL(fused_fourier, TF_IN(real) source, TF_IN(float) narrow_source, TF_IN(u
         extend_box(source, narrow_source, mask, beyond, scratch, flags, jobs, box, channel);
         TF_ITEMS(item, TILE_ITEMS) levels[item] = pack_rows(scratch, job, tile, item);
         TF_BARRIER;
-        real peak = 0, mean = 0, tone = 0, sum_peak = 0;
-        for (int k = 0; k < TILE_ITEMS; k++)
-            peak = TF_MAX(peak, levels[k].peak), mean += levels[k].total / (real)job.cells;
+        star_rule lifting = jobs[0].stars;
+        lifting.list += box.scratch;
+        TF_ITEMS(item, 1) {
+            tile_level level = {0, 0};
+            for (int k = 0; k < TILE_ITEMS; k++)
+                level.peak = TF_MAX(level.peak, levels[k].peak), level.total += levels[k].total;
+            stars[0] = lift_stars(scratch, job, tile, lifting, &level);
+            levels[0] = level;
+        }
+        TF_BARRIER;
+        const real peak = levels[0].peak, mean = levels[0].total / (real)job.cells;
+        real tone = 0, sum_peak = 0;
         const box_layout upcoming = source_of(jobs, box_at(jobs, boxes.first + index + 1, 0), channel);
         const int tries = !(hopeless > 0 && peak > hopeless * mean);
         int gaps = tries ? 0 : 2 * job.cells;
@@ -266,6 +243,9 @@ TF_KERNEL(fused_fourier, TF_IN(real) source, TF_IN(float) narrow_source, TF_IN(u
             TF_BARRIER;
             TF_ITEMS(item, TILE_ITEMS)
                 sum_peaks[item] = transform_strips(scratch, twiddles, jobs[0].twiddle_bits, job, tile, item, 1);
+            TF_BARRIER;
+            TF_ITEMS(item, stars[0] > 0 ? TILE_ITEMS : 0)
+                add_stars(scratch, halo, job, tile, lifting, line_of(jobs, box.scratch, item), item);
             TF_BARRIER;
             for (int k = 0; k < TILE_ITEMS; k++) sum_peak = TF_MAX(sum_peaks[k], sum_peak) + 0 * sum_peaks[k];
             for (int k = 0; k < TILE_ITEMS; k++) tone = TF_MAX(tone, tones[k]);

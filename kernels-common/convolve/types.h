@@ -17,6 +17,8 @@ enum {
     STAMP_MARGIN = 16, /* the widest vector */
     FOURIER_CELLS = 8192,
     PROBES_AT_ONCE = 8,
+    SKY_SAMPLES = 32,
+    STAR_REALS = 3,
     LINE_ELEMENTS = 64 / sizeof(real), /* in a cache line */
     SMALL_TAPS = 5,                    /* along x and y; more rows than this can evict each other from one cache set */
     SHARED_TAPS = 15,                  /* the same for convolve_shared, whose block then fits 32 KB of group memory */
@@ -101,6 +103,15 @@ typedef struct {
 } trust_rule;
 TF_LAYOUT(trust_rule, 0, 4, 0);
 
+/* Pixels over `contrast` times the sky are lifted out of a pair of tiles, unless there are more than `most`. */
+typedef struct {
+    index3 taps;
+    tf_index list, most; /* the list is in the scratch */
+    real contrast;
+    real brightest; /* the sums of a brighter pixel could overflow */
+} star_rule;
+TF_LAYOUT(star_rule, 5, 2, 0);
+
 /* A channel whose boxes each pass through every stage in one group's own scratch memory. The stages' jobs are for the
  * first box, in the first group's scratch. */
 typedef struct {
@@ -114,10 +125,11 @@ typedef struct {
     tf_index work, lines; /* where the transforms' tile and its transposed rows lie in the scratch */
     tf_index most_gaps;   /* a box with more than this is left waiting */
     trust_rule trust;
+    star_rule stars;
     int pass_count, reweighs;
     int streams;      /* the output is too large to be worth caching */
     int narrow;       /* the source and the output are float32, whatever the precision */
     int transforms_x; /* the kernel spans x */
     int twiddle_bits; /* the table of them goes once round a circle in 2^this steps */
 } fused_job;
-TF_LAYOUT(fused_job, 16 + 21 + 3 * 13 + 13 + 19, 2 + 4 + 4, 6 + 2 + 3 * 2 + 2 + 6);
+TF_LAYOUT(fused_job, 16 + 21 + 3 * 13 + 13 + 19 + 5, 2 + 4 + 4 + 2, 6 + 2 + 3 * 2 + 2 + 6);

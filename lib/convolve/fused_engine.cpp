@@ -21,7 +21,7 @@ public:
     FusedStages(Device &device, const ConvolveProblem &problem, const Strategy &strategy)
         : device_(device), problem_(problem), strategy_(strategy), extender_(device, problem),
           direct_(device, problem.taps, strategy), reweigher_(device, problem), scratch_(device), twiddles_(device),
-          response_(device), flags_(device), job_(device), states_(device)
+          response_(device), halo_(device), flags_(device), job_(device), states_(device)
     {
         if (strategy.method == TRIFID_CONVOLVE_FFT) tiles_ = std::make_unique<Tiles<Types>>(device, problem, strategy);
     }
@@ -66,6 +66,9 @@ public:
                                 ? std::llround(strategy_.gaps_worth_widening * static_cast<double>(volume(largest)))
                                 : INT32_MAX;
             job.trust = tiles_->rule();
+            job.stars = tiles_->stars();
+            job.stars.most = strategy_.stars_worth_lifting;
+            job.stars.list = claim(2 * tile[1] * tile[2] + Types::SKY_SAMPLES + Types::STAR_REALS * job.stars.most);
             job.transforms_x = problem_.taps.size[0] > 1 ? 1 : 0;
             job.twiddle_bits = std::countr_zero(static_cast<std::uint64_t>(std::ranges::max(tile)));
             // Forced FFTs are tried whatever their chances, unless others will follow.
@@ -88,7 +91,7 @@ public:
     {
         states_.upload(states);
         launch(Kernel::fused_fourier, frame, channel, first, std::ssize(states), twiddles_, response_,
-               tiles_->probe_offsets(), tiles_->probe_taps(), states_, static_cast<Real>(hopeless_));
+               tiles_->probe_offsets(), tiles_->probe_taps(), halo_, states_, static_cast<Real>(hopeless_));
         states_.download(states);
     }
 
@@ -114,6 +117,7 @@ private:
             circle.insert(circle.end(), {static_cast<Real>(std::cos(angle)), static_cast<Real>(std::sin(angle))});
         }
         twiddles_.upload(circle);
+        halo_.upload(tiles_->halo());
         response_.reserve(2 * volume(tile));
         scratch_.upload(tiles_->taps(1));
         job.size = job.tiles = {1, 1, 1};
@@ -130,7 +134,7 @@ private:
     DirectSums<Types> direct_;
     Reweigher<Types> reweigher_;
     std::unique_ptr<Tiles<Types>> tiles_;
-    DeviceArray<Real> scratch_, twiddles_, response_;
+    DeviceArray<Real> scratch_, twiddles_, response_, halo_;
     DeviceArray<unsigned> flags_;
     DeviceArray<typename Types::fused_job> job_;
     DeviceArray<int> states_;

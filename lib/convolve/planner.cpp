@@ -26,6 +26,7 @@ struct FourierSpeed {
 };
 constexpr FourierSpeed fused_speed = {5e-10, 8e-11, 1 << 14, 1 << 20}, staged_speed = {3e-9, 3.5e-10, 1 << 18, 1 << 28};
 constexpr double wide_fourier_cost = 2; // of float64 FFTs, against float32
+constexpr double star_seconds = 1e-9;   // for each vector of a lifted star's taps
 constexpr double pixels_a_gap = 4;      // a gap is mended together with its neighbours
 
 constexpr std::int64_t least_tile_side = 16; // the widest vector
@@ -158,6 +159,15 @@ Strategy by_fourier(const ConvolveProblem &problem, bool fused, std::int64_t mos
     best.step = best.unit = step_of(best.tile, taps);
     if (fused) best.box = best.unit = pair_of(best.step, lengths);
     return best;
+}
+
+/// How many stars can be added to a fused box in `seconds` a pixel.
+std::int64_t stars_within(double seconds, const Strategy &fourier, const Size3 &taps)
+{
+    constexpr std::int64_t upkeep = 3; // of a row, in vectors
+    const auto vectors = static_cast<double>((divide_up(taps[0], least_tile_side) + upkeep) * taps[1] * taps[2]);
+    const double stars = seconds * static_cast<double>(volume(fourier.box)) / (star_seconds * vectors);
+    return std::llround(std::clamp(stars, 0.0, static_cast<double>(volume(fourier.tile)) / 8));
 }
 
 /// One pass adds up a window's weights plainly, which is only safe if they can neither cancel nor underflow.
@@ -299,6 +309,9 @@ Strategy choose_strategy(const ConvolveProblem &problem, Device &device, bool ha
             const double mending = std::max(direct_cost(problem.taps.size), forced ? 16 * fourier.cost : 0);
             if (single && info.has_float64 && wide_fourier_cost * fourier.cost < mending)
                 fourier.gaps_worth_widening = wide_fourier_cost * fourier.cost / (pixels_a_gap * mending);
+            const double redoing = fourier.gaps_worth_widening < 1 ? wide_fourier_cost * fourier.cost : mending;
+            if (fourier.fused)
+                fourier.stars_worth_lifting = stars_within(redoing - fourier.cost, fourier, problem.taps.size);
             if (absence.empty()) strategy = fourier;
         }
     }

@@ -23,6 +23,7 @@ struct Strategy {
     Size3 tile = {1, 1, 1}, step = {1, 1, 1};               ///< if it is by FFT: a tile, and the outputs that it gives
     /// A box with more than this share of gaps is better transformed again in float64 than mended; 1 if none is.
     double gaps_worth_widening = 1;
+    std::int64_t stars_worth_lifting = 0; ///< out of a fused pair of tiles, rather than widen or mend all of it
 };
 
 const char *method_name(trifid_convolve_method method);

@@ -39,6 +39,11 @@ template <class Types> void Tiles<Types>::choose_rule()
     rule_ = {static_cast<Real>(underflow * (4 + magnitude)), static_cast<Real>(by_peak),
              static_cast<Real>(3 * rounding * magnitude / transformed_cells()), static_cast<Real>(by_sums)};
     hopeless_contrast_ = static_cast<double>(magnitude / (by_peak + by_sums * taps.greatest() * scale));
+    // What is left should use a small part of the sky's allowance, but the peaks of noise are not worth lifting.
+    constexpr double share_of_sky = 0.2, least_contrast = 16;
+    star_rule_.taps = for_kernel<Types>(taps.size);
+    star_rule_.contrast = static_cast<Real>(std::max(least_contrast, share_of_sky * hopeless_contrast_));
+    star_rule_.brightest = static_cast<Real>(std::numeric_limits<Real>::max() / (4 * std::max(magnitude, 1.0L)));
 }
 
 /// A kernel that is mostly in a few taps needs few probes, and an even one cannot be probed cheaply in full.
@@ -87,6 +92,17 @@ template <class Types> std::vector<typename Types::real> Tiles<Types>::taps(std:
         for (std::int64_t x = 0; x < copies; x++) tile[spacing * (dense_layout(tile_).offset(at) + x)] = value;
     });
     return tile;
+}
+
+template <class Types> std::vector<typename Types::real> Tiles<Types>::halo() const
+{
+    const Taps &taps = problem_.taps;
+    const std::int64_t width = taps.size[0], row = width + Types::STAMP_MARGIN;
+    std::vector<Real> rows(row * taps.size[1] * taps.size[2] + Types::STAMP_MARGIN);
+    for (std::int64_t y = 0; y < taps.size[1] * taps.size[2]; y++)
+        for (std::int64_t x = 0; x < width; x++)
+            rows[(y + 1) * row - 1 - x] = tap_as<Real>(taps.values[y * width + x] * taps.scale);
+    return rows;
 }
 
 template <class Types> typename Types::fourier_job Tiles<Types>::job(const Box &box)

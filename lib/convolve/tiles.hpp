@@ -15,10 +15,14 @@ public:
 
     /// A tile with the taps in its corner, scaled for transforms that are not normalised. They are `spacing` apart.
     [[nodiscard]] std::vector<Real> taps(std::int64_t spacing) const;
+    /// Each row of the taps reversed, between margins of zeros.
+    [[nodiscard]] std::vector<Real> halo() const;
     /// It also points the probes into the box's layout.
     typename Types::fourier_job job(const Box &box);
 
     [[nodiscard]] const typename Types::trust_rule &rule() const { return rule_; }
+    /// Its list is left for the engine to place.
+    [[nodiscard]] const typename Types::star_rule &stars() const { return star_rule_; }
     /// A star this many times a tile's mean magnitude would leave the tile with hardly a sum to trust.
     [[nodiscard]] double hopeless_contrast() const { return hopeless_contrast_; }
     [[nodiscard]] const DeviceArray<tf_index> &probe_offsets() const { return probe_offsets_; }
@@ -35,6 +39,7 @@ private:
     const ConvolveProblem &problem_;
     Size3 tile_, step_;
     typename Types::trust_rule rule_{};
+    typename Types::star_rule star_rule_{};
     double hopeless_contrast_ = 0;
     std::vector<Size3> probes_; ///< the positions of the heaviest taps
     Layout probed_;             ///< what probe_offsets_ is for

@@ -8,7 +8,14 @@ using oracle::Random;
 using oracle::random_image;
 using oracle::separable_kernel;
 
-class ConvolveContract : public Convolution {};
+class ConvolveContract : public Convolution {
+protected:
+    /// PoCL takes many minutes to compile the fused kernels, whose loops hold barriers.
+    [[nodiscard]] bool is_pocl() const
+    {
+        return std::string(device.info()->details).find("Portable Computing Language") != std::string::npos;
+    }
+};
 class ConvolveData : public Convolution {};
 
 void scatter(Image &image, double value, double share, Random &random)
@@ -33,9 +40,7 @@ TEST_P(ConvolveContract, EveryKernel)
     std::fill_n(image.values.begin() + 100, 70, NAN);
     ConvolveOptions options;
     options.convolve_blanks = 1;
-    // PoCL takes many minutes to compile the fused kernels, whose loops hold barriers.
-    const bool is_pocl = std::string(device.info()->details).find("Portable Computing Language") != std::string::npos;
-    for (int engine = 0; engine < (is_pocl ? 1 : 2); engine++, switch_engine())
+    for (int engine = 0; engine < (is_pocl() ? 1 : 2); engine++, switch_engine())
         expect_contract(image, separable_kernel({3, 4}, 0.1, 1, random), options);
     Image wide = random_image({9, 130}, 1, 2, random);
     wide.values[600] = NAN;
@@ -122,7 +127,7 @@ TEST_P(ConvolveContract, BesideAStarABillionTimesTheSky)
     }
 }
 
-TEST_P(ConvolveContract, AnFftStaysInFloat32UntilAStarNeedsMore)
+TEST_P(ConvolveContract, AnFftStaysInFloat32UntilAGalaxyNeedsMore)
 {
     Random random(4);
     Image image = random_image({200, 200}, -1, 1, random);
@@ -133,11 +138,40 @@ TEST_P(ConvolveContract, AnFftStaysInFloat32UntilAStarNeedsMore)
     options.boundary = TRIFID_BOUNDARY_WRAP;
     const Result even = convolve(image, kernel, options);
     EXPECT_EQ(even.method + " " + even.precision, "fft float32");
-    image.values[20100] = 1e6;
-    const Result starry = convolve(image, kernel, options);
-    EXPECT_EQ(starry.method + " " + starry.precision,
-              precisions().size() > 1 ? "fft float32+float64" : "fft+direct float32");
-    EXPECT_TRUE(support::within(starry.values, oracle::convolve(image, kernel, options), 1e-5));
+    for (int y = 70; y < 130; y++) std::fill_n(image.values.begin() + y * 200 + 70, 60, 1e6);
+    const Result bright = convolve(image, kernel, options);
+    // A tile that the galaxy only grazes may have its few gaps summed directly, whatever the device.
+    EXPECT_TRUE(bright.method == "fft+direct" || (bright.method == "fft" && precisions().size() > 1)) << bright.method;
+    EXPECT_EQ(bright.precision, precisions().size() > 1 ? "float32+float64" : "float32");
+    EXPECT_TRUE(support::within(bright.values, oracle::convolve(image, kernel, options), 1e-5));
+}
+
+/// Only the fused engine lifts them. Had it not, it would have needed float64 or direct sums.
+TEST_P(ConvolveContract, AFewStarsAreLiftedOutOfAnFft)
+{
+    if (GetParam() != "cpu" && !is_pocl()) switch_engine();
+    const std::vector<std::pair<oracle::Shape, oracle::Shape>> cases = {
+        {{70, 150}, {13, 19}}, {{90, 70}, {21, 1}}, {{24, 26, 40}, {4, 5, 6}}};
+    Random random(14);
+    for (const auto &[shape, taps] : cases) {
+        for (const double sky : {0.0, 1.0}) {
+            SCOPED_TRACE(std::to_string(taps.back()) + " taps wide, on a sky of " + std::to_string(sky));
+            Image image = random_image(shape, sky, 2 * sky, random);
+            const int pixels = static_cast<int>(image.values.size()), width = static_cast<int>(shape.back());
+            for (const int at : {0, width - 1, pixels - 1, pixels / 3, pixels / 3 + 1, pixels / 3 + width})
+                image.values[at] = static_cast<float>(random.log_uniform(1e5, 1e12));
+            image.values[random.below(pixels)] = -1e8;
+            const Image kernel = random_image(taps, 0.1, 1, random);
+            ConvolveOptions options;
+            options.precision = TRIFID_TYPE_FLOAT32;
+            options.method = TRIFID_CONVOLVE_FFT;
+            options.boundary = TRIFID_BOUNDARY_WRAP;
+            const Result result = convolve(image, kernel, options);
+            EXPECT_TRUE(support::within(result.values, oracle::convolve(image, kernel, options), 1e-5));
+            EXPECT_TRUE(is_pocl() || result.method + " " + result.precision == "fft float32")
+                << result.method << " " << result.precision;
+        }
+    }
 }
 
 TEST_P(ConvolveContract, ThePlannerPicksByCost)
