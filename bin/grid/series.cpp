@@ -33,6 +33,8 @@ void add_series(const std::string &word, const char *option, Read read, std::vec
                      "; give 2 to 1000000 values, with both ends");
     if (is_log && (first <= 0 || last <= 0))
         throw Misuse(std::string(option) + " has '" + word + "'; a log series needs positive ends");
+    if (is_log && !std::isnormal(last / first))
+        throw Misuse(std::string(option) + " has '" + word + "'; keep a log series' ends within a factor of 1e300");
     values.push_back(first);
     for (int k = 1; k < count; k++) {
         const double place = static_cast<double>(k) / (count - 1);
@@ -47,7 +49,8 @@ void add_series(const std::string &word, const char *option, Read read, std::vec
 std::vector<double> ascending(std::vector<double> values, const char *option)
 {
     std::ranges::sort(values);
-    const auto twin = std::ranges::adjacent_find(values, [](double a, double b) { return b - a <= 1e-12 * b; });
+    const auto twin =
+        std::ranges::adjacent_find(values, [](double a, double b) { return b - a <= 1e-12 * std::abs(b); });
     if (twin != values.end())
         throw Misuse(std::string(option) + " has " + significant(*twin, 10) + " twice; give each value once");
     return values;
