@@ -48,7 +48,7 @@ def spectra(build: Path, data: Path) -> None:
         report(label, radis(settings, molecule, 3)["seconds"], ways)
     for count in 2e6, 2e7:
         result = run([str(build / "tests/spectrum_bench")], {"count": count, "check": 0})
-        print(f"  {count:.0e} hot lines: {1e3 * result['seconds']:.0f} ms")
+        print(f"  {count:.0e} hot lines: {1e3 * result['seconds']:.0f} ms, {result['megabytes']:.0f} MB")
 
 
 def filter_planes(image: Any, kernel: Any, out: Any) -> None:
