@@ -21,5 +21,6 @@ for program; do
     done
 done
 strip --strip-debug "$top"/bin/* "$top"/lib/*
-tar -C "$staging" -czf "$archive" trifid-gpu
+# The suffix picks the compressor. With every GPU architecture, gzip leaves over 40 MB.
+XZ_OPT=-2 tar -C "$staging" -caf "$archive" trifid-gpu
 echo "$archive: $(($(wc -c <"$archive") / 1000000)) MB. On the GPU host: tar xf $(basename "$archive") && trifid-gpu/run"

@@ -2,11 +2,11 @@
 # The GPU bundle is small, and runs from wherever it is unpacked with its own libraries.
 . "$TOP_SOURCE/tests/scripts/common.sh"
 
-$MAKE -s gpu-bundle BUNDLE="$scratch/bundle.tar.gz"
-[ "$(wc -c <"$scratch/bundle.tar.gz")" -lt 40000000 ] || fail "the bundle is over 40 MB"
+$MAKE -s gpu-bundle BUNDLE="$scratch/bundle.tar.xz"
+[ "$(wc -c <"$scratch/bundle.tar.xz")" -lt 40000000 ] || fail "the bundle is over 40 MB"
 mkdir "$scratch/some where"
 cd "$scratch/some where"
-tar xf ../bundle.tar.gz
+tar xf ../bundle.tar.xz
 LD_LIBRARY_PATH=$PWD/trifid-gpu/lib ldd trifid-gpu/bin/trifid >libraries
 for library in libtrifid libfftw3f libcfitsio libgomp; do
     if grep "$library" libraries | grep -v "$PWD"; then fail "$library does not come from the bundle"; fi
