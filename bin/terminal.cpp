@@ -10,6 +10,7 @@
 #include <iostream>
 #include <sstream>
 #include <trifid/trifid.hpp>
+#include <utility>
 
 #include "bin/command.hpp"
 
@@ -99,7 +100,6 @@ ProgressBar::~ProgressBar()
 
 trifid_progress_fn ProgressBar::callback()
 {
-    if (isatty(STDERR_FILENO) == 0) return nullptr;
     return [](void *bar, const char *task, double fraction) {
         static_cast<ProgressBar *>(bar)->draw(task, fraction);
         return 0;
@@ -109,8 +109,7 @@ trifid_progress_fn ProgressBar::callback()
 trifid_progress_fn ProgressBar::cancelling_callback()
 {
     return [](void *bar, const char *task, double fraction) {
-        static const trifid_progress_fn drawing = callback();
-        if (drawing != nullptr) drawing(bar, task, fraction);
+        static_cast<ProgressBar *>(bar)->draw(task, fraction);
         return pending_signal != 0 ? 1 : 0;
     };
 }
@@ -118,6 +117,10 @@ trifid_progress_fn ProgressBar::cancelling_callback()
 void ProgressBar::draw(const char *task, double fraction)
 {
     constexpr std::size_t width = 40;
+    static const bool is_on_terminal = isatty(STDERR_FILENO) != 0;
+    if (std::string_view(task).ends_with(" GB") && std::exchange(sized_task_, task) != task) // it ends with a size
+        std::cerr << (drawn_ ? "\r\033[K" : "") << "trifid: " << task << '\n';
+    if (!is_on_terminal) return;
     const auto now = std::chrono::steady_clock::now();
     if (now < next_) return;
     next_ = now + std::chrono::milliseconds(100);

@@ -32,15 +32,16 @@ public:
     ProgressBar &operator=(const ProgressBar &) = delete;
     ~ProgressBar();
 
-    /// Null unless there is a terminal to draw on. Its user pointer is the bar.
+    /// Its user pointer is the bar. Off a terminal, it only announces the tasks that state a size.
     static trifid_progress_fn callback();
-    /// The same but never null, and it cancels the work once a signal is being held back.
+    /// The same, and it cancels the work once a signal is being held back.
     static trifid_progress_fn cancelling_callback();
 
     void draw(const char *task, double fraction);
 
 private:
     std::chrono::steady_clock::time_point next_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+    std::string sized_task_;
     bool drawn_ = false;
 };
 

@@ -11,5 +11,6 @@ constexpr double atmosphere = 101325.0;    // Pa
 
 constexpr double c2 = 100 * planck * light / boltzmann; // the second radiation constant, cm K
 constexpr double reference_temperature = 296.0;         // K
+constexpr double mass_of_air = 28.9647;                 // g/mol, dry
 
 } // namespace trifid::physics

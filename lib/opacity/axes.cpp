@@ -2,31 +2,21 @@
 #include "opacity/axes.hpp"
 
 #include <cmath>
-#include <numbers>
-#include <utility>
 
 #include "io/numbers.hpp"
 #include "jobs/run_settings.hpp"
 #include "runtime/error.hpp"
+#include "runtime/gauss_legendre.hpp"
 #include "runtime/text.hpp"
 
 namespace trifid {
 namespace {
 
-/// Gauss and Legendre's rule from `low` to `high`, by Newton's method.
 void add_gauss_points(GridAxes &axes, int count, double low, double high)
 {
-    for (int k = 0; k < count; k++) {
-        double x = -std::cos(std::numbers::pi * (k + 0.75) / (count + 0.5)), slope = 1;
-        for (int pass = 0; pass < 8; pass++) {
-            double before = 1, value = x;
-            for (int n = 2; n <= count; n++)
-                before = std::exchange(value, ((2 * n - 1) * x * value - (n - 1) * before) / n);
-            slope = count * (before - x * value) / (1 - x * x);
-            x -= value / slope;
-        }
-        axes.shares.push_back(low + (high - low) * (1 + x) / 2);
-        axes.weights.push_back((high - low) / ((1 - x * x) * slope * slope));
+    for (const auto &[share, weight] : gauss_legendre(count, low, high)) {
+        axes.shares.push_back(share);
+        axes.weights.push_back(weight);
     }
 }
 

@@ -2,30 +2,13 @@
 #include "spectrum/atmosphere.hpp"
 
 #include "lines/physics.hpp"
+#include "runtime/gauss_legendre.hpp"
 #include "runtime/text.hpp"
 
 namespace trifid {
 namespace {
 
 constexpr double earth_radius = 6.371e8, steepest_grazing = 85 * std::numbers::pi / 180;
-
-/// Gauss and Legendre's places in [0, 1], and their weights.
-std::vector<std::pair<double, double>> gauss_rule(int count)
-{
-    std::vector<std::pair<double, double>> rule;
-    for (int k = 0; k < count; k++) {
-        double x = std::cos(std::numbers::pi * (k + 0.75) / (count + 0.5)), slope = 1;
-        for (int turn = 0; turn < 8; turn++) {
-            double value = x, before = 1;
-            for (int n = 2; n <= count; n++)
-                before = std::exchange(value, ((2 * n - 1) * x * value - (n - 1) * before) / n);
-            slope = count * (x * value - before) / (x * x - 1);
-            x -= value / slope;
-        }
-        rule.emplace_back((1 - x) / 2, 1 / ((1 - x * x) * slope * slope));
-    }
-    return rule;
-}
 
 /// Of one gas or, for a number past theirs, of all.
 double column_of(const Sight &sight, std::size_t gas)
@@ -54,6 +37,8 @@ SlantPath::SlantPath(AtmosphericProfile profile, std::vector<std::string> gases,
     std::vector<Layer> middles;
     for (std::size_t k = 1; k < ends.size(); k++)
         middles.emplace_back(layer_at((ends[k - 1] + ends[k]) / 2)).length = ends[k] - ends[k - 1];
+    std::vector<double> columns;
+    for (std::size_t gas = 0; gas <= gases_.size(); gas++) columns.push_back(column_of(middles, gas));
     for (std::size_t k = 1; k < ends.size(); k++) {
         const Layer below = layer_at(ends[k - 1]), above = layer_at(ends[k]);
         const double thinning = std::abs(std::log(below.pressure / above.pressure));
@@ -64,7 +49,7 @@ SlantPath::SlantPath(AtmosphericProfile profile, std::vector<std::string> gases,
             const double ratio = gas < gases_.size() ? below.fractions[gas] / above.fractions[gas] : 1;
             const double change = common + (std::isnormal(ratio) ? std::abs(std::log(ratio)) : 1);
             // A line's core is some thirty times higher in thin air than at the ground.
-            const double share = 30 * column_of({middles[k - 1]}, gas) / column_of(middles, gas);
+            const double share = 30 * column_of({middles[k - 1]}, gas) / columns[gas];
             while (nodes < std::ssize(rule_errors) &&
                    std::min(share, 1.0) * rule_errors[nodes - 1] * std::pow(change, 2 * nodes) > 0.3 * tolerance)
                 nodes++;
@@ -102,7 +87,7 @@ Sight SlantPath::sight(double angle, std::span<const double> factors) const
     };
     Sight made;
     for (const Slab &slab : slabs_)
-        for (const auto &[place, weight] : gauss_rule(slab.nodes)) {
+        for (const auto &[place, weight] : gauss_legendre(slab.nodes)) {
             double height = std::lerp(slab.bottom, slab.top, place);
             double length = (slab.top - slab.bottom) * (earth_radius + height) / distance(height);
             if (grazes_) {
@@ -130,8 +115,9 @@ double SlantPath::greatest_angle() const
 double SlantPath::angle_of(double wanted) const
 {
     double low = 0, high = greatest_angle();
+    const double column = wanted * column_of(sight(0, {}), gases_.size());
     for (int turn = 0; turn < 50 && wanted > 1; turn++)
-        (airmass((low + high) / 2) < wanted ? low : high) = (low + high) / 2;
+        (column_of(sight((low + high) / 2, {}), gases_.size()) < column ? low : high) = (low + high) / 2;
     return low;
 }
 

@@ -2,6 +2,7 @@
 #include "spectrum/mixture.hpp"
 
 #include "lines/levels.hpp"
+#include "lines/physics.hpp"
 #include "runtime/host_memory.hpp"
 #include "runtime/text.hpp"
 #include "spectrum/continua/continuum.hpp"
@@ -190,7 +191,7 @@ std::vector<Component> components_of(Workspace &workspace, std::span<const Absor
 std::vector<double> molar_masses(const ModelOptions &options, std::span<const Component> components)
 {
     std::map<std::string, double> known = {{"e-", 0},     {"h", 1.008},   {"he", 4.0026},
-                                           {"ne", 20.18}, {"ar", 39.948}, {"air", 28.9647}};
+                                           {"ne", 20.18}, {"ar", 39.948}, {"air", physics::mass_of_air}};
     for (std::size_t at = 0; at < species_count(); at++) {
         const trifid_isotopologue &facts = isotopologue_of(static_cast<Species>(at));
         known.try_emplace(lower_case(facts.formula), facts.molar_mass_g);

@@ -21,8 +21,7 @@ SKY_LINES = {
     "CO2": (230_000, 3900, 9800),
     "CH4": (230_000, 3900, 11500),
 }
-#: All of 750 to 2500 nm would take minutes.
-SKY_RANGE = (7000, 7300)
+SKY_RANGE = (4000, 13333)
 
 
 def timed(work: Callable[[], Any], rounds: int = 3) -> tuple[float, Any]:

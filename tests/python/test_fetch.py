@@ -1,7 +1,9 @@
 """Data by name, from a server on loopback."""
 
 import json
+import os
 import pickle
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -76,6 +78,12 @@ def test_each_failure_has_its_message_and_leaves_the_cache_whole(mirror, fault, 
     assert trifid.fetch() == kept
     mirror.faults = [{"status": 503}]
     assert len(trifid.Lines("hitran:CO", line_range=(2000, 2300))) == 573
+
+
+def test_a_large_file_is_announced_before_it_is_fetched(mirror):
+    mirror.faults = [{"cut": 1000, "Content-Length": 1_200_000_000}, {"status": 403}]
+    said = subprocess.run([os.environ["TRIFID_PROGRAM"], "fetch", "hitemp:OH"], capture_output=True, text=True).stderr
+    assert said.splitlines()[0] == "trifid: downloading 13_HITEMP2020.par.bz2, of 1.2 GB"
 
 
 def test_an_empty_range_is_an_error_alone_and_a_warning_among_others():

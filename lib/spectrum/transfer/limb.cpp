@@ -9,7 +9,6 @@ namespace trifid {
 namespace {
 
 constexpr double gas_constant = 1e7 * physics::boltzmann * physics::avogadro; // erg / K / mol
-constexpr double mass_of_air = 28.9647;
 
 /// Along a ray that grazes radius `b`, between two radii: the integrals of the absorption's two straight parts.
 std::pair<Dual, Dual> shell_paths(Dual b, Dual inner, Dual outer)
@@ -48,9 +47,9 @@ Limb::Rings Limb::rings(const Variable *along) const
     for (std::size_t level = 0; level < sight_.size(); level++) {
         const std::size_t at = level_of(level);
         const DualLayer layer(sight_[at], along != nullptr && along->touches(at) ? along : nullptr, at);
-        Dual mass = mass_of_air;
+        Dual mass = physics::mass_of_air;
         for (std::size_t gas = 0; gas < masses_.size(); gas++)
-            mass = mass + layer.fractions[gas] * (masses_[gas] - mass_of_air);
+            mass = mass + layer.fractions[gas] * (masses_[gas] - physics::mass_of_air);
         const Dual warmth = gas_constant * layer.temperature / mass,
                    pressure = std::numbers::ln2 * log2(layer.pressure);
         const Dual mean = (warmth + std::exchange(warmth_below, warmth)) / 2,

@@ -10,11 +10,12 @@ namespace {
 
 constexpr std::int64_t slit_nodes = Float64::SLIT_NODES;
 constexpr double least_thinning = 4, most_thinning = 256;
-constexpr double sampling_error = 200;    // of a Lorentzian, over its peak, times (step / half-width)^-8
-constexpr double saturation_factor = 2.5; // how much sharper than its core a saturated line's edge is
-constexpr double forgiving_slit = 200;    // half-widths, from which a slit averages those edges away
-constexpr double smooth_step = 0.01;      // cm-1, which always serves where there are no lines
-constexpr double smooth_distance = 16;    // steps, from which a line's wing is smooth enough
+constexpr double sampling_error = 200;      // of a Lorentzian, over its peak, times (step / half-width)^-8
+constexpr double saturation_factor = 2.5;   // how much sharper than its core a saturated line's edge is
+constexpr double forgiving_slit = 200;      // half-widths, from which a slit averages those edges away
+constexpr double forgiving_smooth_slit = 8; // the same with no corners, when only their aliasing is left
+constexpr double smooth_step = 0.01;        // cm-1, which always serves where there are no lines
+constexpr double smooth_distance = 16;      // steps, from which a line's wing is smooth enough
 
 [[noreturn]] void refuse_reach()
 {
@@ -124,7 +125,8 @@ std::shared_ptr<const SlitFilter> Sampler::filter_for(const Slit &slit, const Ne
     if (!((from > 0 || may_pass_zero) && to <= 2 * highest_wavenumber)) refuse_reach();
     const double hwhm = need.narrowest(from, to, true) * slit.slope(to);
     // A linear quantity's error is bounded beside each value, and a Gaussian's flanks are then the hardest part.
-    const bool is_sharp = options_.is_linear() || slit.width() < forgiving_slit * hwhm;
+    const bool is_sharp =
+        options_.is_linear() || slit.width() < (slit.has_corners() ? forgiving_slit : forgiving_smooth_slit) * hwhm;
     const double samples =
         std::pow(sampling_error / options_.engine.tolerance, 1.0 / slit_nodes) * (is_sharp ? saturation_factor : 1);
     const double step = std::exp2(std::floor(4 * std::log2(std::min(hwhm / samples, coarsest))) / 4);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -40,6 +41,7 @@ public:
     /// How far it reaches, on its longer side.
     [[nodiscard]] double reach() const { return std::max(-joints_.front(), joints_.back()); }
     [[nodiscard]] bool has_negative_lobes() const { return has_negative_lobes_; }
+    [[nodiscard]] bool has_corners() const { return std::isfinite(ramp_); }
 
     /// The widest step at which polynomials through its samples stand for it.
     [[nodiscard]] double smooth_step(double tolerance) const;
