@@ -38,6 +38,7 @@ AC_SEARCH_LIBS([dlopen], [dl])
 PKG_CHECK_MODULES([FFTW], [fftw3 fftw3f])
 AC_CHECK_LIB([fftw3f_threads], [fftwf_make_planner_thread_safe], [FFTW_LIBS="-lfftw3_threads -lfftw3f_threads $FFTW_LIBS"],
     [AC_MSG_ERROR([FFTW's threads library is missing; build FFTW with --enable-threads])], [$FFTW_LIBS -lpthread])
+PKG_CHECK_MODULES([EIGEN], [eigen3 >= 3.4])
 PKG_CHECK_MODULES([WCSLIB], [wcslib >= 7])
 AC_CHECK_HEADER([uniconv.h], [AC_SUBST([UNISTRING_LIBS], [-lunistring])],
     [AC_MSG_ERROR([libunistring's uniconv.h is missing; ./bootstrap installs or lists what Trifid needs])])

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 namespace cli {
 
@@ -72,16 +73,21 @@ void limit_threads(const std::string &threads)
     omp_set_num_threads(std::min(whole_number(threads, "--numthreads", 1), omp_get_num_procs()));
 }
 
+void check_distinct(const std::vector<std::string> &outputs)
+{
+    std::set<std::filesystem::path> seen;
+    for (const std::string &path : outputs)
+        if (!path.empty() && !seen.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(path))).second)
+            throw Misuse(path + " is already an input or an output of this run; choose another name");
+}
+
 void check_spectrum_outputs(const Arguments &arguments, const std::string &output, const char *format,
                             const std::string &plot)
 {
     if (!plot.empty() && !lower_case(plot).ends_with(".svg"))
         throw Misuse("--plot writes SVG; end " + plot + " in .svg");
     if (!output.empty()) trifid::call(trifid_spectrum_check_output, output.c_str(), format);
-    if (!output.empty() && !plot.empty() &&
-        std::filesystem::weakly_canonical(std::filesystem::absolute(output)) ==
-            std::filesystem::weakly_canonical(std::filesystem::absolute(plot)))
-        throw Misuse(plot + " is already an input or an output of this run; choose another name");
+    check_distinct({output, plot});
     for (const std::string &path : {output, plot})
         if (!path.empty()) arguments.request().check_output(path);
 }

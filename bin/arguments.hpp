@@ -48,6 +48,7 @@ private:
 
 // The groups of options that commands share.
 void declare_lines(Arguments &arguments, Command &command, bool packs = false);
+void declare_profiles(Arguments &arguments, Command &command);
 void declare_partitions(Arguments &arguments, Command &command);
 /// With the lines. A fit's data bring the points.
 void declare_spectrum(Arguments &arguments, Command &command, bool for_fit = false);
@@ -57,6 +58,8 @@ void declare_convolution(Arguments &arguments, Command &command, std::string &th
 /// For --numthreads.
 void limit_threads(const std::string &threads);
 
+/// Throws if two of these paths lead to one file. Any may be empty.
+void check_distinct(const std::vector<std::string> &outputs);
 /// Throws unless a spectrum can be saved there, and plotted, without replacing an input. Either path may be empty.
 void check_spectrum_outputs(const Arguments &arguments, const std::string &output, const char *format,
                             const std::string &plot);

@@ -95,6 +95,7 @@ void add_grid(Command &parent)
     grid.option(command, {"--gauss-points", "N", "In each bin of a k-table [16: eight below 0.9 and eight above]"});
     grid.option(command, {"--sampling", "KIND", "point, or average over each step [point]"});
     grid.option(command, {"--tolerance", "TOL", "From 1e-6 to 1e-2 [1e-3]"});
+    declare_profiles(grid, command);
     grid.option(command, {"--wing-cut", "DISTANCE", "Cut every profile this far from its centre, in cm-1 [no cut]"});
     grid.flag(command, "--no-prepare", "Never merge weak lines, even where that would save time");
     declare_partitions(grid, command);

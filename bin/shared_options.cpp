@@ -25,9 +25,11 @@ void declare_instrument(Arguments &arguments, Command &command, bool for_fit)
     }
     option({"--block", "N|TITLE", "Which spectrum of a JCAMP-DX file, or HDU of a FITS file"});
     option({"--slit", "SHAPE:FWHM|FILE",
-            "gaussian, triangular, sinc or trapezoidal:FWHM:TOP, as 0.5, 2nm or R=5000; or FILE[:nm]"});
+            "gaussian, lorentzian, triangular, sinc, voigt:GAUSS:LORENTZ or trapezoidal:FWHM:TOP, as 0.5, 2nm or "
+            "R=5000; or FILE[:nm]"});
     option({"--background", "T", "For radiance, a black body behind the gas [none]"});
     option({"--wing-cut", "DISTANCE", "Cut every profile this far from its centre, in cm-1 [no cut]"});
+    declare_profiles(arguments, command);
     option({"--tolerance", "TOL", "Greatest relative error, from 1e-6 to 1e-2 [1e-3]"});
     option({"--method", "NAME", "auto, matrix, tree or direct [auto]"});
 }
@@ -43,6 +45,11 @@ void declare_gas(Arguments &arguments, Command &command)
     arguments.option(command,
                      {"--layers", "FILE", "A table of T, p, x and length, from the farthest layer to the nearest"});
     list({"--tvib", "T,...", "The vibrational temperature of diatomic molecules and CO2 [-T]"});
+    list({"--tvib1", "T,...", "That of CO2's symmetric stretch [--tvib2]"});
+    list({"--tvib2", "T,...", "That of its bend [--tvib]"});
+    list({"--tvib3", "T,...", "That of its asymmetric stretch [--tvib]"});
+    arguments.option(command,
+                     {"--distribution", "NAME", "Of the vibrational levels: boltzmann or treanor [boltzmann]"});
     list({"--trot", "T,...", "The rotational temperature [-T]"});
     list({"--populations", "[GAS=]FILE", "A table of vibrational levels, and the share of molecules in each"});
 }
@@ -76,15 +83,18 @@ void declare_planet(Arguments &arguments, Command &command)
 
 void declare_lines(Arguments &arguments, Command &command, bool packs)
 {
-    arguments.words(command,
-                    {"LINES", "FILE...",
-                     "HITRAN, HITEMP, HAPI, CDSD, GEISA, ExoMol or .tfl files, folders of them, or -; or hitran:GAS, "
-                     "hitemp:GAS or exomol:GAS"},
-                    0);
+    arguments.words(
+        command,
+        {"LINES", "FILE...",
+         "HITRAN, HITEMP, HAPI, CDSD, GEISA, MATS, ExoMol or .tfl files, folders of them, or -; or hitran:GAS, "
+         "hitemp:GAS or exomol:GAS"},
+        0);
     arguments.option(command, {"--molecule", "NAME", "Keep only this molecule: a formula, or HITRAN's number"});
     arguments.repeated(command, {"--isotopologues", "N,...", "Keep only these isotopologues, by HITRAN's numbers"});
     arguments.words(command,
                     {"--line-range", "LO HI", "Keep only the lines in here, giving up the others' wings [all]"}, 2);
+    arguments.repeated(command, {"--extra-columns", "NAME,...",
+                                 "HITRAN's names for the columns after each record, where no header gives them"});
     if (packs) {
         arguments.repeated(command, {"--broadener", "GAS,...",
                                      "Keep these gases' widths; spectra use the first [air, or a .tfl file's]"});
@@ -97,6 +107,13 @@ void declare_lines(Arguments &arguments, Command &command, bool packs)
     arguments.option(command, {"--memory-limit", "SIZE",
                                packs ? "For the lines being sorted [256MB]"
                                      : "For the lines in memory at once; more are streamed [half of it]"});
+}
+
+void declare_profiles(Arguments &arguments, Command &command)
+{
+    arguments.option(
+        command, {"--profile", "NAME", "The richest that a line may take: voigt, sdv or ht [all that its list has]"});
+    arguments.flag(command, "--mixing", "Add first-order line mixing, where the list has its parameters");
 }
 
 void declare_partitions(Arguments &arguments, Command &command)
@@ -115,9 +132,10 @@ void declare_spectrum(Arguments &arguments, Command &command, bool for_fit)
     declare_atmosphere(arguments, command);
     if (!for_fit) declare_planet(arguments, command);
     if (!for_fit)
-        arguments.repeated(command, {"--gradient", "NAME,...",
-                                     "Add derivatives along T, p, x, x_GAS, L, Tvib or Trot, of all layers or @N or "
-                                     "@each; airmass, pwv, GAS; radius, gravity, cloud"});
+        arguments.repeated(command,
+                           {"--gradient", "NAME,...",
+                            "Add derivatives along T, p, x, x_GAS, L, Tvib, Tvib3 or Trot, of all layers or @N or "
+                            "@each; airmass, pwv, GAS; radius, gravity, cloud"});
     declare_partitions(arguments, command);
 }
 

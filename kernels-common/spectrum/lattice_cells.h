@@ -82,6 +82,7 @@ TF_KERNEL(lattice_leaves, TF_IN(real) cells, cell_lattice lattice, TF_IN(cell_cl
         leaf.centre = lattice.origin + ((real)start + TF_R(0.5) * (int)LEAF_CELLS) * lattice.cell;
         leaf.radius = radius;
         leaf.spread = spread;
+        leaf.dispersion = 0;
         vreal sums[TREE_ORDER];
         TF_UNROLL
         for (int n = 0; n < TREE_ORDER; n++) {

@@ -56,6 +56,7 @@ TF_FUNCTION tree_node empty_leaf(TF_IN(float) position, TF_INOUT(real) state, li
     }
     leaf.radius = tf_lanes_max(radius);
     leaf.spread = tf_lanes_max(spread);
+    leaf.dispersion = 0;
     return leaf;
 }
 

@@ -162,7 +162,8 @@ TF_FUNCTION vreal node_wing(TF_IN(tree_node) nodes, tf_index node, vreal x)
     return sum * u * inverse * (1 / TF_PI);
 }
 
-/* Its mean over a cell: a divided difference of its integral, which does not cancel however narrow the cell is. */
+/* That wing's mean over a cell: a divided difference of its integral, which does not cancel however narrow the cell is.
+ */
 TF_FUNCTION vreal node_wing_mean(TF_IN(tree_node) nodes, tf_index node, vreal x, real width)
 {
     const vreal inverse = 1 / (x - width / 2);
@@ -174,6 +175,11 @@ TF_FUNCTION vreal node_wing_mean(TF_IN(tree_node) nodes, tf_index node, vreal x,
         difference = difference * w + integral;
     }
     return difference * w * inverse * (1 / TF_PI);
+}
+
+TF_FUNCTION real node_pedestal(TF_IN(tree_node) nodes, tf_index node, sum_rule rule)
+{
+    return rule.pedestal == 0 ? 0 : rule.pedestal * nodes[node].moment[0] * nodes[node].radius;
 }
 
 /* The largest node whose lines begin at `at`, and their number, which is zero within a block. */

@@ -21,8 +21,12 @@ TF_FUNCTION void add_child(tree_node *parent, tree_node child)
         for (int n = TREE_ORDER - 1; n > 0; n--)
             if (n >= row) child.moment[n] += shift * child.moment[n - 1];
     }
+    parent->dispersion += child.dispersion;
     TF_UNROLL
-    for (int n = 0; n < TREE_ORDER; n++) parent->moment[n] += child.moment[n];
+    for (int n = 0; n < TREE_ORDER; n++) {
+        child.dispersion *= shift;
+        parent->moment[n] += child.moment[n] + child.dispersion;
+    }
 }
 
 TF_FUNCTION tree_node parent_of(tree_node left, tree_node right, bool has_right)
@@ -35,6 +39,7 @@ TF_FUNCTION tree_node parent_of(tree_node left, tree_node right, bool has_right)
     const real to_left = TF_ABS(left.centre - parent.centre), to_right = TF_ABS(right.centre - parent.centre);
     parent.radius = TF_MAX(to_left + left.radius, to_right + right.radius);
     parent.spread = TF_MAX(to_left + left.spread, to_right + right.spread);
+    parent.dispersion = 0;
     TF_UNROLL
     for (int n = 0; n < TREE_ORDER; n++) parent.moment[n] = 0;
     add_child(&parent, left);

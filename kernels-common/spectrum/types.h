@@ -30,6 +30,45 @@ enum {
     BASIS_CELLS = 1024          /* a group's share of a plane, in the kernels of a prepared list */
 };
 
+/* What one gas does to a line that has a Hartmann-Tran profile, for each atmosphere at 296 K. Packed files keep them in
+ * this order. The speed dependence of the width is over the width, and a slope is for each kelvin. */
+enum {
+    WIDTH_TERM,
+    WIDTH_EXPONENT_TERM,
+    SHIFT_TERM,
+    SHIFT_SLOPE_TERM,
+    SPEED_WIDTH_TERM,
+    SPEED_WIDTH_EXPONENT_TERM,
+    SPEED_SHIFT_TERM,
+    SPEED_SHIFT_SLOPE_TERM,
+    NARROWING_TERM,
+    NARROWING_EXPONENT_TERM,
+    CORRELATION_TERM,
+    MIXING_TERM,
+    MIXING_EXPONENT_TERM,
+    COLLISION_TERMS
+};
+
+/* The columns of such lines: what is added to the position, a factor on the strength, and then the terms of the
+ * broadener, of the gas itself, and of each partner. */
+enum { MOVE_COLUMN, FACTOR_COLUMN, FIRST_GAS_COLUMN };
+enum { PROFILE_PARTS = 21, PROFILE_BLOCKS = 64 }; /* of a line's state; that a group of profile_state takes */
+
+/* Past two thirds, the slowest molecules would have a negative width. */
+#define MOST_SPEED_DEPENDENCE ((real)66 / 100)
+
+/* The one element of those columns that a plane has its slope along, or -1. */
+typedef struct {
+    tf_index line, column;
+} term_slope;
+TF_LAYOUT(term_slope, 2, 0, 0);
+
+typedef struct {
+    real opening, tolerance;
+    real mixing; /* 1, or 0 to leave it out */
+} profile_rule;
+TF_LAYOUT(profile_rule, 0, 3, 0);
+
 /* Where line_state's table has each species's log_scale, its slope and its sigma / nu, and each partner's pressure with
  * its slope. */
 enum { SCALE_ROW = 0, SCALE_SLOPE_ROW = 256, DOPPLER_ROW = 512, PARTNER_ROW = 768 };
@@ -76,13 +115,15 @@ typedef struct {
 } block_summary;
 TF_LAYOUT(block_summary, 0, 6, 0);
 
-/* The far wing of a set of lines is sum_n moment[n - 1] (radius / x)^(n + 1) / (pi radius), x from the centre. */
+/* The far wing of a set of lines is sum_n moment[n - 1] (radius / x)^(n + 1) / (pi radius), x from the centre. Line
+ * mixing adds dispersion / (pi x). */
 typedef struct {
     real centre, radius;
     real spread; /* the farthest that a line's own centre is from it */
+    real dispersion;
     real moment[TREE_ORDER];
 } tree_node;
-TF_LAYOUT(tree_node, 0, 3 + TREE_ORDER, 0);
+TF_LAYOUT(tree_node, 0, 4 + TREE_ORDER, 0);
 
 typedef struct {
     real opening;    /* a node stands for its lines beyond this many radii */

@@ -8,11 +8,6 @@
 #define CUT_SHARE TF_R(0.1)
 #define CUT_ALLOWANCE TF_R(0.08)
 
-TF_FUNCTION real node_pedestal(TF_IN(tree_node) nodes, tf_index node, sum_rule rule)
-{
-    return rule.pedestal == 0 ? 0 : rule.pedestal * nodes[node].moment[0] * nodes[node].radius;
-}
-
 /* Of all of lines [first, end). */
 TF_FUNCTION real all_pedestals(TF_IN(real) state, TF_IN(tree_node) nodes, line_layout layout, int plane, tf_index first,
                                tf_index end, sum_rule rule)

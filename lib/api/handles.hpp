@@ -84,6 +84,7 @@ struct trifid_fit {
     trifid_spectrum spectrum;
     std::optional<trifid_spectrum> corrected;
     trifid_fit_summary summary;
+    std::vector<std::unique_ptr<trifid_fit>> scans;
     std::vector<trifid_fit_parameter> parameters;
 };
 

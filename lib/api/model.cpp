@@ -20,12 +20,13 @@ trifid_fit::trifid_fit(Fit result)
     : fit(std::move(result)),
       spectrum(std::move(fit.spectrum)), summary{fit.failure.empty() ? 1 : 0, fit.failure.c_str(),   fit.iterations,
                                                  fit.estimates.size(),        fit.covariance.data(), fit.residual_rms,
-                                                 fit.reduced_chi_square}
+                                                 fit.reduced_chi_square,      fit.source.c_str()}
 {
+    for (Fit &scan : fit.scans) scans.push_back(std::make_unique<trifid_fit>(std::move(scan)));
     if (fit.corrected) corrected.emplace(std::move(*fit.corrected));
     for (const Fit::Estimate &one : fit.estimates)
-        parameters.push_back(
-            {one.label.name.c_str(), one.label.unit.c_str(), one.value, one.uncertainty, one.is_at_bound ? 1 : 0});
+        parameters.push_back({one.label.name.c_str(), one.label.unit.c_str(), one.value, one.uncertainty,
+                              one.is_at_bound ? 1 : 0, one.is_degenerate ? 1 : 0});
 }
 
 namespace {
@@ -51,7 +52,8 @@ std::pair<ModelOptions, Progress> read_options(const trifid_model_options *optio
                                   TRIFID_END_OF(trifid_model_options, memory_limit_bytes), "trifid_model_options");
     check_enum(given.quantity, TRIFID_QUANTITY_ABSORBANCE, "trifid_quantity");
     check_enum(given.axis, TRIFID_AXIS_UM_AIR, "trifid_axis");
-    check_enum(given.slit, TRIFID_SLIT_MEASURED, "trifid_slit_shape");
+    check_enum(given.profile, TRIFID_PROFILE_HARTMANN_TRAN, "trifid_line_profile");
+    check_enum(given.slit, TRIFID_SLIT_VOIGT, "trifid_slit_shape");
     check_enum(given.slit_unit, TRIFID_SLIT_RESOLVING_POWER, "trifid_slit_unit");
     check_enum(given.method, TRIFID_METHOD_DIRECT, "trifid_method");
     check_enum(given.sampling, TRIFID_SAMPLING_AVERAGE, "trifid_sampling");
@@ -67,6 +69,8 @@ std::pair<ModelOptions, Progress> read_options(const trifid_model_options *optio
                          {given.slit, given.slit_unit, given.slit_width, given.slit_top,
                           copied(given.slit_places, given.slit_count, "slit_places"),
                           copied(given.slit_values, given.slit_count, "slit_values")}};
+    read.engine.profile = given.profile;
+    read.engine.mixes = given.mixes_lines != 0;
     for (const char *gas : elements_at(given.gases, given.gas_count, "gases"))
         read.gases.emplace_back(&required(gas, "a gas"));
     check(read);
@@ -213,21 +217,22 @@ trifid_status trifid_model_fit(trifid_model *model, const trifid_layer *layers, 
         const auto given = read_sized(options, default_fit_options, TRIFID_END_OF(trifid_fit_options, most_iterations),
                                       "trifid_fit_options");
         const std::size_t points = handle.model.options().points.size();
-        const auto optional = [](const double *first, std::size_t count) {
-            return std::span(first, first != nullptr ? count : 0);
+        const auto bounds = [&](const double *first) {
+            return copied(first, first != nullptr ? given.variable_count : 0, "");
         };
-        const FitOptions wanted = {elements_at(given.data, points, "data"),
-                                   optional(given.errors, points),
-                                   read_variables(given.variables, given.variable_count),
-                                   optional(given.least, given.variable_count),
-                                   optional(given.greatest, given.variable_count),
+        const FitOptions wanted = {read_variables(given.variables, given.variable_count),
+                                   bounds(given.least),
+                                   bounds(given.greatest),
                                    given.gain_terms,
                                    given.baseline_terms,
-                                   given.fits_shift != 0,
-                                   given.most_iterations};
-        return std::make_unique<trifid_fit>(trifid::fit(std::array{&handle.model},
-                                                        read_sights(layers, layer_count, 1, handle.model.options())[0],
-                                                        wanted, handle.progress.named("fitting"), warnings));
+                                   given.most_iterations,
+                                   given.fits_shift != 0 ? "shift" : ""};
+        const FitSpectrum spectrum = {{{&handle.model,
+                                        elements_at(given.data, points, "data"),
+                                        {given.errors, given.errors != nullptr ? points : 0}}},
+                                      read_sights(layers, layer_count, 1, handle.model.options())[0]};
+        return std::make_unique<trifid_fit>(
+            trifid::fit({&spectrum, 1}, wanted, handle.progress.named("fitting"), warnings));
     });
 }
 
@@ -253,5 +258,22 @@ const trifid_spectrum *trifid_fit_corrected(const trifid_fit *fit)
 
 const trifid_spectrum *trifid_fit_spectrum(const trifid_fit *fit)
 {
-    return fit != nullptr ? &fit->spectrum : nullptr;
+    return fit != nullptr && fit->spectrum.spectrum.axis ? &fit->spectrum : nullptr;
+}
+
+const trifid_fit *trifid_fit_scan(const trifid_fit *fit, size_t index)
+{
+    return fit != nullptr && index < fit->scans.size() ? fit->scans[index].get() : nullptr;
+}
+
+trifid_status trifid_fit_save_lines(const trifid_fit *fit, const char *path, trifid_error *error)
+{
+    return guarded(error, [&](Warnings &) {
+        require(required(fit, "fit").scans.empty(),
+                "each scan has lines of its own; share their parameters, so that the scans are fitted together");
+        require(fit->fit.write_lines != nullptr,
+                "no line's own parameter was fitted; free one, such as width:6359.967");
+        check_unclaimed(&required(path, "path"), fit->spectrum.spectrum.heading.all_inputs());
+        save_file(path, fit->fit.write_lines);
+    });
 }

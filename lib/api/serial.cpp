@@ -48,7 +48,7 @@ void members(auto &pass, std::derived_from<Spectrum> auto &of)
          report.seconds);
 }
 
-/// Less its species and its levels.
+/// Less its species, its collisions and its levels.
 void members(auto &pass, std::derived_from<Catalogue> auto &of)
 {
     pass(of.tally.unknown_energies, of.sources, of.files, of.rounding, of.broadeners, of.coverage);
@@ -173,6 +173,7 @@ void write_catalogue(Writer &write, const Catalogue &catalogue)
     write(catalogue.tally.species.size());
     for (const auto &[species, count] : catalogue.tally.species)
         write(species, count.line_count, count.wavenumber_min_cm1, count.wavenumber_max_cm1, count.intensity_sum_cm);
+    write(catalogue.collisions ? std::span(*catalogue.collisions) : std::span<Collisions>());
     write(catalogue.levels != nullptr);
     if (catalogue.levels) write(catalogue.levels->all, catalogue.levels->ladders);
 }
@@ -195,6 +196,9 @@ std::shared_ptr<Catalogue> read_catalogue(Reader &read)
         count.isotopologue = catalogue->own(species) ? &catalogue->own(species)->facts : &isotopologue_of(species);
         read(count.line_count, count.wavenumber_min_cm1, count.wavenumber_max_cm1, count.intensity_sum_cm);
     }
+    const auto sets = read.next<std::vector<Collisions>>();
+    Reader::check(std::ranges::all_of(sets, [](const Collisions &set) { return is_sound(set); }));
+    catalogue->add_collisions(sets);
     if (!read.next<bool>()) return catalogue;
     const auto levels = std::make_shared<Levels>();
     read(levels->all, levels->ladders);

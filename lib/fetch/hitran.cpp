@@ -1,6 +1,7 @@
 // Where hitran.org keeps HITRAN's lines, HITEMP's, and collision-induced absorption.
 #include "fetch/databases.hpp"
 #include "fetch/site.hpp"
+#include "io/output.hpp"
 
 namespace trifid {
 namespace {
@@ -31,6 +32,25 @@ constexpr int water_edges[] = {0,    50,   150,  250,  350,  500,  600,  700,  8
                                1300, 1500, 1750, 2000, 2250, 2500, 2750, 3000, 3250, 3500,  4150, 4500,
                                5000, 5500, 6000, 6500, 7000, 7500, 8000, 8500, 9000, 11000, 30000};
 
+/// The columns of line shapes and mixing, as HAPI asks for them.
+std::vector<std::string> shape_columns()
+{
+    std::vector<std::string> names = {"n_self",       "delta_self", "nu_HT_air",
+                                      "kappa_HT_air", "eta_HT_air", "Y_HT_air_296"};
+    const auto add = [&](std::initializer_list<const char *> stems, const std::string &ending) {
+        for (const char *stem : stems) names.push_back(stem + ending);
+    };
+    for (const std::string gas : {"_air", "_self"}) {
+        add({"deltap", "y", "SD"}, gas);
+        add({"gamma_SDV_0", "gamma_SDV_2", "delta_SDV_0", "deltap_SDV", "Y_SDV"}, gas + "_296");
+    }
+    for (const char *ending : {"_air_296", "_self_50", "_self_150", "_self_296", "_self_700"})
+        add({"gamma_HT_0", "n_HT", "gamma_HT_2", "delta_HT_0", "deltap_HT", "delta_HT_2"}, ending);
+    add({"nu_HT", "kappa_HT", "eta_HT"}, "_self");
+    add({"Y_HT"}, "_self_296");
+    return names;
+}
+
 std::string five_digits(int number)
 {
     return std::to_string(100'000 + number).substr(1);
@@ -51,7 +71,13 @@ Delivery order_hitran(const Order &order)
     order.copy.source = site.url(path);
     order.copy.citation = "cite Gordon et al., JQSRT 277, 107949 (2022), or the edition of that date";
     const std::filesystem::path file = order.folder / (order.what + ".par");
-    if (!site.download(path, file) || std::filesystem::is_empty(file)) return {};
+    const std::vector<std::string> columns = shape_columns();
+    if (!site.download(text(path, "&head=False&fixwidth=0&sep=[comma]&request_params=par_line,", joined(columns, ",")),
+                       file) ||
+        std::filesystem::is_empty(file))
+        return {};
+    save_file(order.folder / (order.what + ".header"),
+              [&](const Sink &sink) { sink(text("{\"extra\": [\"", joined(columns, "\", \""), "\"]}")); });
     return {{file}, {.with_quanta = true}};
 }
 

@@ -9,7 +9,8 @@ Spectrum corrected(SpectrumEngine &model, const Fit &fit, std::span<const double
                    const std::string &unit, const Progress &progress, Warnings &warnings)
 {
     constexpr double least_light = 0.05; // below which the model's own errors would rule
-    const Spectrum sky = model.compute({&fit.sight, 1}, {.calibration = fit.calibration}, progress, warnings);
+    const Spectrum sky = model.compute(
+        {&fit.sight, 1}, {.calibration = fit.calibration, .line_values = fit.line_values}, progress, warnings);
     Spectrum made(sky.axis, 3);
     for (std::size_t at = 0; at < data.size(); at++) {
         const double light = made.values(2)[at] = sky.values(0)[at], gain = light >= least_light ? 1 / light : NAN;

@@ -12,7 +12,7 @@
 namespace trifid {
 namespace {
 
-constexpr std::size_t most_columns = 1000, most_cells = 100'000'000, sampled_rows = 1000, most_titles = 200;
+constexpr std::size_t most_columns = 20'000, most_cells = 100'000'000, sampled_rows = 1000, most_titles = 200;
 
 template <class Value> Value commonest(const std::map<Value, std::size_t> &counts, Value otherwise)
 {

@@ -2,6 +2,7 @@
 // however many points there are, and no peak is lost.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "io/table.hpp"
 #include "runtime/text.hpp"
@@ -55,7 +56,7 @@ struct Scale {
 
 Scale axis_scale(std::span<const double> axis)
 {
-    const auto [low, high] = std::minmax(axis.front(), axis.back());
+    const auto [low, high] = std::ranges::minmax(axis);
     const double room = low < high ? 0 : 0.5;
     return {low - room, high + room, left, right};
 }
@@ -63,10 +64,11 @@ Scale axis_scale(std::span<const double> axis)
 Scale value_scale(std::span<const TableColumn> columns, double start, double end, bool from_zero = true)
 {
     double low = 0, high = 0;
-    if (!from_zero) low = high = columns[0].values[0];
+    if (!from_zero) low = HUGE_VAL, high = -HUGE_VAL;
     for (const TableColumn &column : columns)
         for (const double value : column.values) low = std::min(low, value), high = std::max(high, value); // less NaN
-    if (!from_zero) low -= 0.05 * (high - low) + 1e-6 * high;
+    if (low > high) low = high = 0;
+    if (!from_zero) low -= 0.05 * (high - low) + 1e-6 * std::abs(high);
     return {low, high - low > 1e-300 ? high + 0.05 * (high - low) : 1, start, end};
 }
 
@@ -95,13 +97,19 @@ std::string frame(const std::string &value_label, const Scale &x, const Scale &y
 std::string curve(std::span<const double> axis, std::span<const double> values, const Scale &x, const Scale &y,
                   const char *colour)
 {
-    std::string points;
+    std::string points, lines;
+    const auto end_line = [&] {
+        lines += text("<polyline fill='none' stroke-linejoin='round' stroke-linecap='round' stroke='", colour,
+                      "' points='", std::exchange(points, ""), "'/>\n");
+    };
+    const bool ascends = axis.size() < 2 || axis[1] >= axis[0];
     const auto add = [&](std::size_t at) {
         if (!std::isnan(values[at])) points += text(pixel(x(axis[at])), ",", pixel(y(values[at])), " ");
     };
     for (std::size_t first = 0, end = 0; first < axis.size(); first = end) {
         const double column = std::floor(x(axis[first]) * columns_per_pixel);
         std::size_t least = first, greatest = first;
+        if (first > 0 && (axis[first] > axis[first - 1]) != ascends) end_line(); // another spectrum begins
         for (; end < axis.size() && std::floor(x(axis[end]) * columns_per_pixel) == column; end++) {
             if (values[end] < values[least] || std::isnan(values[least])) least = end;
             if (values[end] > values[greatest] || std::isnan(values[greatest])) greatest = end;
@@ -109,8 +117,8 @@ std::string curve(std::span<const double> axis, std::span<const double> values, 
         add(std::min(least, greatest));
         if (least != greatest || axis.size() == 1) add(std::max(least, greatest));
     }
-    return text("<polyline fill='none' stroke-linejoin='round' stroke-linecap='round' stroke='", colour, "' points='",
-                points, "'/>\n");
+    end_line();
+    return lines;
 }
 
 std::string legend(std::span<const TableColumn> columns)
@@ -145,8 +153,9 @@ void write_svg(const Table &table, const Sink &sink)
     for (std::size_t k = 0; k < plotted.size(); k++)
         sink(curve(axis, plotted[k].values, x, y, colours[k % std::size(colours)]));
     if (table.has_residual) {
-        const Scale lower = value_scale(columns.last(1), bottom, residual_top);
-        sink(frame("Residual", x, lower) + curve(axis, columns.back().values, x, lower, colours[2]));
+        const auto residual = columns.subspan(1 + plotted.size(), 1);
+        const Scale lower = value_scale(residual, bottom, residual_top);
+        sink(frame("Residual", x, lower) + curve(axis, residual[0].values, x, lower, colours[2]));
     }
     sink(legend(plotted) + "</svg>\n");
 }

@@ -58,6 +58,13 @@ void write_text_rows(const Table &table, const Sink &sink, char separator)
 
 } // namespace
 
+std::vector<std::string> Table::all_inputs() const
+{
+    std::vector<std::string> all = inputs;
+    if (more_inputs) all.insert(all.end(), more_inputs->begin(), more_inputs->end());
+    return all;
+}
+
 std::vector<std::string> describe(const Table &table)
 {
     std::vector<std::string> lines;

@@ -1,6 +1,7 @@
 // An axis with columns of values, and the formats it can be written in.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -26,8 +27,12 @@ struct Table {
     std::vector<TableColumn> columns;           ///< the axis first; all of one length, which is not zero
     std::size_t unplotted = 0;                  ///< of the last columns
     std::vector<std::string> inputs;            ///< the files that it was made from, which it must not replace
-    bool has_residual = false;                  ///< the last column is one, and is plotted beneath the others
+    bool has_residual = false;                  ///< the first unplotted column is one, and has a panel of its own
     bool plots_zero = true;                     ///< or else the plot keeps to the values
+    std::shared_ptr<const std::vector<std::string>> more_inputs = nullptr; ///< that many tables share
+
+    /// Of both kinds.
+    [[nodiscard]] std::vector<std::string> all_inputs() const;
 };
 
 using TableWriter = void (*)(const Table &, const Sink &);

@@ -113,6 +113,13 @@ double Catalogue::share_of(Species species) const
                      " is not known; give each one its own mole fraction, as in ", set.name, "=0.001"));
 }
 
+void Catalogue::add_collisions(std::span<const Collisions> more)
+{
+    if (more.empty()) return;
+    if (!collisions) collisions = std::make_shared<std::vector<Collisions>>();
+    collisions->insert(collisions->end(), more.begin(), more.end());
+}
+
 void Catalogue::warn(Warnings &warnings) const
 {
     if (tally.unknown_energies > 0)

@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "lines/isotopologues.hpp"
+#include "lines/collisions.hpp"
 #include "runtime/error.hpp"
 
 namespace trifid {
@@ -65,6 +65,7 @@ struct Catalogue {
     /// What a species's intensities are still to be multiplied by. An ExoMol set's have no abundance in them, and
     /// get the natural one if the list has other isotopologues of the molecule. Throws if that is not known.
     [[nodiscard]] double share_of(Species species) const;
+    void add_collisions(std::span<const Collisions> more);
     /// Of what may surprise in its spectra.
     void warn(Warnings &warnings) const;
 
@@ -76,6 +77,8 @@ struct Catalogue {
     std::vector<std::string> broadeners = {"air"}; ///< the gas around the absorber, and then its partners
     std::map<std::pair<std::string, Species>, Coverage> coverage; ///< for the partners that were asked for
     std::shared_ptr<const Levels> levels;                         ///< null unless they were asked for
+    /// Null if no line has any. They are only added to while the list is read, and some may be of lines that it lacks.
+    std::shared_ptr<std::vector<Collisions>> collisions;
 };
 
 } // namespace trifid

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <string_view>
 
+#include "lines/collisions.hpp"
 #include "lines/line.hpp"
 #include "runtime/error.hpp"
 
@@ -43,6 +44,11 @@ public:
     virtual bool parse(std::string_view record, Line &line) const = 0;
     /// What names the levels of a record, which has been parsed.
     [[nodiscard]] virtual std::string quanta(std::string_view record) const = 0;
+    /// Appends the sets of a record that has been parsed as `line`, less their keys. Throws RecordFault.
+    virtual void add_collisions(std::string_view /*record*/, const Line & /*line*/,
+                                std::vector<Collisions> & /*to*/) const
+    {
+    }
     /// Whether a record that is cut short may still parse.
     [[nodiscard]] virtual bool has_free_length() const { return false; }
     /// After the last record.

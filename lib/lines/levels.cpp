@@ -3,7 +3,7 @@
 
 #include "io/numbers.hpp"
 #include "lines/physics.hpp"
-#include "runtime/cholesky.hpp"
+#include "runtime/linear_algebra.hpp"
 #include "runtime/text.hpp"
 
 namespace trifid {
@@ -56,7 +56,7 @@ LevelFinder::Constants LevelFinder::Series::fit(const Constants *like) const
     const double y = lowest_j * (lowest_j + 1);
     if (solver.is_singular()) return {lowest_energy - (like->b - like->d * y) * y, like->b, like->d};
     const std::vector<double> terms = solver.solve(right);
-    return {terms[0], terms[1], -terms[2], std::sqrt(solver.inverse_column(1)[1])};
+    return {terms[0], terms[1], -terms[2], std::sqrt(solver.inverse()[4])};
 }
 
 std::uint32_t LevelFinder::number_of(Species species, Molecule &molecule, StateLabel label, double energy)

@@ -75,6 +75,7 @@ void LineBatch::reset()
 {
     clear();
     tally = {};
+    collisions.clear();
 }
 
 Line line_of(const Row &row, const trifid_isotopologue &facts)

@@ -39,6 +39,10 @@ struct Row {
         fields[high + 1] = static_cast<float>(value - fields[high]);
     }
     [[nodiscard]] bool has_intensity() const { return fields[log_intensity_field] > no_intensity / 2; }
+    [[nodiscard]] LineKey key() const
+    {
+        return {split(position_field), fields[log_intensity_field], fields[energy_field], species};
+    }
 
     std::array<float, line_fields> fields;
     Species species;
@@ -76,6 +80,7 @@ struct LineBatch : LineRows {
     void reset();
 
     LineTally tally;
+    std::vector<Collisions> collisions;
 };
 
 /// The inverse of LineBatch::add.

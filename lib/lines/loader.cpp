@@ -153,6 +153,30 @@ LoadedLines read_whole(std::span<const FileRef> files, std::span<const std::stri
     return list.finish(std::move(catalogue), progress.part(1, 1));
 }
 
+LoadedLines copy_less(const LoadedLines &from, Catalogue kept, double memory_bytes,
+                      const std::function<bool(const LineRows &, std::size_t)> &takes)
+{
+    const LineList *list = from.list.get();
+    GrowingList copy(list != nullptr ? HUGE_VAL : memory_bytes, kept.broadeners, kept.levels != nullptr);
+    const std::size_t pieces =
+        list != nullptr ? (list->size() + layer_lines - 1) / layer_lines : from.packed->pages().size();
+    for (std::size_t k = 0; k < pieces; k++) {
+        const LineBatch all = list != nullptr
+                                  ? list->rows(k * layer_lines, std::min(layer_lines, list->size() - k * layer_lines))
+                                  : from.packed->decode(k);
+        LineBatch some;
+        for (std::size_t at = 0; at < all.size(); at++) {
+            if (!takes(all, at))
+                some.append(all, at, 1);
+            else if (const auto count = kept.tally.species.find(all.rows[at].species);
+                     count != kept.tally.species.end())
+                count->second.line_count--;
+        }
+        copy.take({&some, 1});
+    }
+    return copy.finish(std::move(kept), {});
+}
+
 PackOptions placed(PackOptions options, const std::optional<std::string> &path)
 {
     if (!path) return options;
@@ -184,17 +208,14 @@ LoadedLines LoadedLines::only(std::span<const Species> species, double memory_by
     const auto is_kept = [&](Species one) { return std::ranges::count(species, one) > 0; };
     Catalogue kept = catalogue();
     std::erase_if(kept.tally.species, [&](const auto &known) { return !is_kept(known.first); });
-    GrowingList copy(list ? HUGE_VAL : memory_bytes, kept.broadeners, kept.levels != nullptr);
-    const std::size_t pieces = list ? (list->size() + layer_lines - 1) / layer_lines : packed->pages().size();
-    for (std::size_t k = 0; k < pieces; k++) {
-        const LineBatch all = list ? list->rows(k * layer_lines, std::min(layer_lines, list->size() - k * layer_lines))
-                                   : packed->decode(k);
-        LineBatch some;
-        for (std::size_t at = 0; at < all.size(); at++)
-            if (is_kept(all.rows[at].species)) some.append(all, at, 1);
-        copy.take({&some, 1});
-    }
-    return copy.finish(std::move(kept), {});
+    return copy_less(*this, std::move(kept), memory_bytes,
+                     [&](const LineRows &rows, std::size_t at) { return !is_kept(rows.rows[at].species); });
+}
+
+LoadedLines LoadedLines::without(const std::function<bool(const LineRows &, std::size_t)> &takes,
+                                 double memory_bytes) const
+{
+    return copy_less(*this, catalogue(), memory_bytes, takes);
 }
 
 LoadedLines load_lines(std::span<const std::string> paths, const LineSelection &selection, double memory_bytes,

@@ -16,6 +16,10 @@ struct LoadedLines {
 
     /// A copy with the lines of these species alone.
     [[nodiscard]] LoadedLines only(std::span<const Species> species, double memory_bytes) const;
+    /// A copy that lacks the lines for which `takes` is true. It is given each in turn, as some rows and a place in
+    /// them. A species may be left with no lines.
+    [[nodiscard]] LoadedLines without(const std::function<bool(const LineRows &, std::size_t)> &takes,
+                                      double memory_bytes) const;
 
     std::shared_ptr<const LineList> list;
     std::shared_ptr<const PackedList> packed;

@@ -108,7 +108,7 @@ public:
     PackedList open()
     {
         const std::vector<char> words = index<char>("about");
-        const PackedAbout about = read_about({words.data(), words.size()}, file_.name());
+        PackedAbout about = read_about({words.data(), words.size()}, file_.name());
         const auto store = std::make_shared<PageStore>(about.gases, about.has_quanta, "");
         store->slots = about.slots;
         store->pages = index<Page>("pages");
@@ -137,6 +137,14 @@ public:
             store->gases[k].digests = data("digests", k, store->gases[k].digest_starts.back() * sizeof(DigestEntry));
         }
         if (about.has_quanta) store->quanta = data("labels", 0, store->quanta_starts.back());
+        if (std::ranges::count(sections_, kind_named("shapes"), &Section::kind) > 0) {
+            std::vector<Collisions> sets = index<Collisions>("shapes");
+            for (Collisions &set : sets) {
+                require(is_sound(set) && set.species < about.slots.size(), "its line shapes");
+                set.species = about.slots[set.species];
+            }
+            about.catalogue.add_collisions(sets);
+        }
         return {store, std::make_shared<Catalogue>(about.catalogue)};
     }
 
@@ -194,7 +202,19 @@ struct Contents {
     const ByteStore *data = nullptr;
 };
 
-std::vector<Contents> contents_of(const PageStore &store, const std::string &about)
+/// With slots for their species.
+std::vector<Collisions> collisions_to_store(const PackedList &list)
+{
+    std::vector<Collisions> sets;
+    if (!list.catalogue->collisions) return sets;
+    const std::vector<Species> &slots = list.store->slots;
+    for (const Collisions &set : *list.catalogue->collisions)
+        if (const auto slot = std::ranges::find(slots, set.species); slot != slots.end())
+            sets.emplace_back(set).species = static_cast<Species>(slot - slots.begin());
+    return sets;
+}
+
+std::vector<Contents> contents_of(const PageStore &store, const std::string &about, std::span<const Collisions> sets)
 {
     std::vector<Contents> all = {{"about", std::as_bytes(std::span(about))},
                                  {"pages", std::as_bytes(std::span(store.pages))}};
@@ -204,6 +224,7 @@ std::vector<Contents> contents_of(const PageStore &store, const std::string &abo
     all.push_back({"lines", {}, &store.lines});
     for (const PageStore::Gas &gas : store.gases) all.push_back({"widths", {}, &gas.words});
     if (store.has_quanta) all.push_back({"labels", {}, &store.quanta});
+    if (!sets.empty()) all.push_back({"shapes", std::as_bytes(sets)});
     return all;
 }
 
@@ -240,7 +261,8 @@ void write_packed(const PackedList &list, const Sink &sink, const Progress &prog
 {
     require_little_endian();
     const std::string about = about_text(*list.catalogue, *list.store);
-    const std::vector<Contents> contents = contents_of(*list.store, about);
+    const std::vector<Collisions> sets = collisions_to_store(list);
+    const std::vector<Contents> contents = contents_of(*list.store, about, sets);
     Header header = {magic, version, static_cast<std::uint32_t>(contents.size()),
                      sizeof(Header) + contents.size() * sizeof(Section), 0};
     std::vector<Section> sections;

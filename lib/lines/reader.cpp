@@ -8,6 +8,7 @@
 
 #include "io/text_file.hpp"
 #include "lines/exomol.hpp"
+#include "lines/line_table.hpp"
 #include "lines/packed_list.hpp"
 #include "lines/records.hpp"
 #include "lines/sources.hpp"
@@ -40,7 +41,10 @@ void add_checked(LineBatch &batch, const Line &line, Own own = {})
 
 void deliver(std::span<const LineBatch> batches, const LineSink &sink)
 {
-    for (const LineBatch &batch : batches) sink.catalogue.tally.add(batch.tally);
+    for (const LineBatch &batch : batches) {
+        sink.catalogue.tally.add(batch.tally);
+        sink.catalogue.add_collisions(batch.collisions);
+    }
     sink.take(batches);
 }
 
@@ -74,6 +78,10 @@ public:
         return is_kept;
     }
     [[nodiscard]] std::string quanta(std::string_view record) const override { return in_air_->quanta(record); }
+    void add_collisions(std::string_view record, const Line &line, std::vector<Collisions> &to) const override
+    {
+        in_air_->add_collisions(record, line, to);
+    }
     [[nodiscard]] bool has_free_length() const override { return in_air_->has_free_length(); }
     void warn(const std::string &file, Warnings &warnings) const override { in_air_->warn(file, warnings); }
 
@@ -107,6 +115,39 @@ template <class Make> Formats formats_for(const LineSelection &selection, Make f
     return formats;
 }
 
+/// Adds its line, if the selection keeps that.
+void add_record(std::string_view record, std::span<const std::unique_ptr<Format>> formats,
+                const LineSelection &selection, Own own, LineBatch &batch)
+{
+    Line line;
+    if (!formats[0]->parse(record, line) || !selection.keeps(line)) return;
+    add_checked(batch, line, own);
+    const std::size_t sets_before = batch.collisions.size();
+    formats[0]->add_collisions(record, line, batch.collisions);
+    for (Collisions &set : std::span(batch.collisions).subspan(sets_before)) {
+        const LineKey key = batch.rows.back().key();
+        std::tie(set.wavenumber, set.log_intensity, set.energy, set.species) =
+            std::tie(key.wavenumber, key.log_intensity, key.energy, key.species);
+    }
+    for (const auto &format : formats.subspan(1)) {
+        Line other = line;
+        if (format) format->parse(record, other);
+        if (std::string fault = line_fault(other); !fault.empty()) throw RecordFault{std::move(fault)};
+        batch.widths.push_back(
+            {other.air_shift, static_cast<float>(other.air_hwhm), static_cast<float>(other.air_exponent)});
+    }
+    if (selection.with_quanta) batch.add_quanta(formats[0]->quanta(record));
+}
+
+/// For each of the selection's partners.
+std::vector<bool> lacking_in(const Formats &formats, const LineSelection &selection)
+{
+    std::vector<bool> lacking;
+    if (!formats.empty())
+        for (const auto &format : std::span(formats).last(selection.partners.size())) lacking.push_back(!format);
+    return lacking;
+}
+
 /// What came of one chunk.
 struct Outcome {
     std::size_t lines = 0; ///< of text: all of them, or up to the one that failed
@@ -127,11 +168,7 @@ public:
     {
         while (!at_end_) {
             for (const Outcome &outcome : parse_round()) account_for(outcome);
-            std::vector<bool> lacking;
-            if (!formats_.empty())
-                for (const auto &format : std::span(formats_).last(selection_.partners.size()))
-                    lacking.push_back(!format);
-            note_coverage(batches_, selection_, lacking, sink.catalogue);
+            note_coverage(batches_, selection_, lacking_in(formats_, selection_), sink.catalogue);
             deliver(batches_, sink);
             progress.report(file_.fraction_read());
         }
@@ -182,21 +219,6 @@ private:
         return chunk;
     }
 
-    void parse_record(std::string_view record, std::span<const std::unique_ptr<Format>> formats, LineBatch &batch) const
-    {
-        Line line;
-        if (!formats[0]->parse(record, line) || !selection_.keeps(line)) return;
-        add_checked(batch, line, own_);
-        for (const auto &format : formats.subspan(1)) {
-            Line other = line;
-            if (format) format->parse(record, other);
-            if (std::string fault = line_fault(other); !fault.empty()) throw RecordFault{std::move(fault)};
-            batch.widths.push_back(
-                {other.air_shift, static_cast<float>(other.air_hwhm), static_cast<float>(other.air_exponent)});
-        }
-        if (selection_.with_quanta) batch.add_quanta(formats[0]->quanta(record));
-    }
-
     void parse_chunk(std::string_view chunk, std::span<const std::unique_ptr<Format>> formats, LineBatch &into,
                      Outcome &outcome) const
     {
@@ -213,7 +235,7 @@ private:
                         "the last record is shorter than the one before and has no line end, so it seems cut short",
                         "fetch the file again, or end the line if it is whole"};
                 length = record.size();
-                parse_record(record, formats, batch);
+                add_record(record, formats, selection_, own_, batch);
             }
         } catch (const RecordFault &) {
             outcome.lines = lines + 1;
@@ -292,6 +314,11 @@ void read_packed(const PackedList &list, const LineSelection &selection, const L
         own.facts = &sink.catalogue.own(own.species)->facts;
     }
     sink.catalogue.rounding = worse_of(sink.catalogue.rounding, list.catalogue->rounding);
+    if (list.catalogue->collisions)
+        for (const Collisions &set : *list.catalogue->collisions)
+            if (selection.keeps(list.catalogue->facts_of(set.species)) &&
+                set.wavenumber + 1e-9 >= selection.wavenumber_min && set.wavenumber - 1e-9 <= selection.wavenumber_max)
+                sink.catalogue.add_collisions({&set, 1});
     std::vector<std::size_t> wanted;
     for (std::size_t page = 0; page < list.pages().size(); page++)
         if (list.pages()[page].high() + 1e-9 >= selection.wavenumber_min &&
@@ -319,7 +346,8 @@ public:
 
     void read_records(const FileRef &file, const Progress &progress)
     {
-        const std::vector<std::string> extras = hapi_extras(file);
+        std::vector<std::string> extras = hapi_extras(file);
+        if (extras.empty()) extras = selection_.extra_columns;
         FileReader(file, selection_, [&](std::string_view first) {
             if (first.starts_with("\x89TFL"))
                 throw RecordFault{"this is a packed list, which is read in place", "name it as a plain file"};
@@ -330,6 +358,28 @@ public:
                 throw RecordFault{missing.problem, missing.remedy};
             }
         }).read_into(sink_, progress, warnings_);
+    }
+
+    void read_table(const FileRef &file)
+    {
+        const LineTable lines(file, warnings_);
+        Formats formats;
+        try {
+            formats = formats_for(selection_, [&](const std::string &gas) { return lines.format(gas); });
+        } catch (const MissingWidths &missing) {
+            throw Error(TRIFID_ERROR_DATA, text(missing.problem, "; ", missing.remedy));
+        }
+        LineBatch batch;
+        for (std::size_t row = 0; row < lines.table().rows(); row++) {
+            try {
+                add_record(text(row), formats, selection_, {}, batch);
+            } catch (const RecordFault &fault) {
+                lines.table().refuse(row, text(fault.problem, "; ", fault.remedy));
+            }
+        }
+        note_coverage({&batch, 1}, selection_, lacking_in(formats, selection_), sink_.catalogue);
+        deliver({&batch, 1}, sink_);
+        formats[0]->warn(file.name(), warnings_);
     }
 
     void read_transitions(const FileRef &file, const Progress &progress)
@@ -436,6 +486,8 @@ void read_lines(std::span<const FileRef> files, const LineSelection &selection, 
             read_packed(open_packed(files[k]), selection, sink, share);
         else if (is_transitions(files[k]))
             reader.read_transitions(files[k], share);
+        else if (is_line_table(files[k]))
+            reader.read_table(files[k]);
         else
             reader.read_records(files[k], share);
     }

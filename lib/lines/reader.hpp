@@ -20,6 +20,7 @@ struct LineSelection {
     bool with_quanta = false;
     std::vector<std::string> partners = {}; ///< more broadeners; lines that lack one repeat their first widths for it
     std::string fallback = {};              ///< the gas, or "self", that stands in for any that a file lacks
+    std::vector<std::string> extra_columns = {}; ///< after each record, where no header names them; in lower case
 };
 
 void check(const LineSelection &selection);

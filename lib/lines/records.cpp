@@ -136,9 +136,15 @@ Line parse_record(std::string_view record, const RecordFormat &format)
     return line;
 }
 
+/// HITRAN's replies may begin with one.
+bool is_row_of_names(std::string_view record)
+{
+    return (record[0] == 'p' || record[0] == 'P') && lower_case(record.substr(0, 9)) == "par_line,";
+}
+
 class Plain final : public Format {
 public:
-    explicit Plain(const RecordFormat &format) : format_(format) {}
+    Plain(const RecordFormat &format, std::size_t unnamed) : format_(format), unnamed_(unnamed) {}
 
     bool parse(std::string_view record, Line &line) const override
     {
@@ -150,6 +156,10 @@ public:
 
     void warn(const std::string &file, Warnings &warnings) const override
     {
+        if (unnamed_ > 0)
+            warnings.add(text(file, " has ", unnamed_,
+                              " more columns after each record, which have no names and are not read; name them "
+                              "as its extra columns, or in a first row that begins with par_line"));
         if (&format_ == &cdsd_4000)
             warnings.add(
                 text(file, " is read as CDSD-4000, of which no real record has been tested; check a few of its lines"));
@@ -157,13 +167,14 @@ public:
 
 private:
     const RecordFormat &format_;
+    std::size_t unnamed_;
 };
 
 /// A HITRAN record, and then a value or a # after each comma.
 class Hapi final : public Format {
 public:
     Hapi(const std::vector<std::string> &extras, const std::string &gas)
-        : names_(extras), targets_(extras.size()), for_air_(gas.empty()),
+        : names_(extras), targets_(extras.size()), collisions_(extras, false), for_air_(gas.empty()),
           unbroadened_(text("lack a width or exponent for ", printable(gas), ", and have air's"))
     {
         const std::pair<std::string, double Line::*> uses[] = {{"n_self", &Line::self_exponent},
@@ -177,6 +188,7 @@ public:
 
     bool parse(std::string_view record, Line &line) const override
     {
+        if (is_row_of_names(record)) return false;
         line = parse_record(record, hitran);
         if (!for_air_) line.air_shift = 0;
         int found = 0;
@@ -187,26 +199,50 @@ public:
         for (std::size_t at = 0; at < names_.size(); at++) {
             const std::string_view word = rest.substr(1, rest.find(',', 1) - 1);
             rest.remove_prefix(word.size() + 1);
-            if (targets_[at] == nullptr || trimmed(word) == "#" || lower_case(trimmed(word)) == "nan") continue;
-            if (!is_number(word))
-                throw RecordFault{
-                    text(printable(names_[at]), " is '", printable(word), "', which is not a number or #")};
-            line.*targets_[at] = parse_number(word);
+            const double value = targets_[at] != nullptr ? value_in(word, at) : NAN;
+            if (std::isnan(value)) continue;
+            line.*targets_[at] = value;
             found += targets_[at] == &Line::air_hwhm || targets_[at] == &Line::air_exponent ? 1 : 0;
         }
         if (!for_air_ && found < 2) unbroadened_.count();
         return true;
     }
 
+    void add_collisions(std::string_view record, const Line &, std::vector<Collisions> &to) const override
+    {
+        if (collisions_.is_empty()) return;
+        std::vector<std::string_view> words;
+        words.reserve(names_.size());
+        for (std::string_view rest = trimmed(record.substr(hitran.length)); !rest.empty();)
+            rest.remove_prefix(words.emplace_back(rest.substr(1, rest.find(',', 1) - 1)).size() + 1);
+        if (collisions_.read(
+                parse_record(record, hitran), [&](std::size_t at) { return value_in(words[at], at); }, to))
+            steep_.count();
+    }
+
     [[nodiscard]] std::string quanta(std::string_view record) const override { return hitran.quanta(record); }
 
-    void warn(const std::string &file, Warnings &warnings) const override { unbroadened_.report(file, warnings); }
+    void warn(const std::string &file, Warnings &warnings) const override
+    {
+        unbroadened_.report(file, warnings);
+        steep_.report(file, warnings);
+    }
 
 private:
+    /// NaN for a gap.
+    [[nodiscard]] double value_in(std::string_view word, std::size_t at) const
+    {
+        const double value = parse_number(word);
+        if (std::isnan(value) && trimmed(word) != "#" && !trimmed(word).empty() && lower_case(trimmed(word)) != "nan")
+            throw RecordFault{text(printable(names_[at]), " is '", printable(word), "', which is not a number or #")};
+        return value;
+    }
+
     std::vector<std::string> names_;
     std::vector<double Line::*> targets_;
+    CollisionColumns collisions_;
     bool for_air_;
-    Oddity unbroadened_;
+    Oddity unbroadened_, steep_{steep_slope_warning};
 };
 
 /// The editions of 2011 to 2020. A missing value is a row of nines with a minus sign.
@@ -261,17 +297,20 @@ private:
 
 } // namespace
 
-std::unique_ptr<Format> recognise_record(std::string_view record, const std::vector<std::string> &extras,
+std::unique_ptr<Format> recognise_record(std::string_view record, std::vector<std::string> extras,
                                          const std::string &broadener)
 {
-    const RecordFormat &layout = layout_of(record);
+    const bool has_names = is_row_of_names(record);
+    if (has_names) extras = split_words(lower_case(record.substr(record.find(','))), ", ");
+    const RecordFormat &layout = has_names ? hitran : layout_of(record);
     if (!broadener.empty() && (&layout != &hitran || std::ranges::count(extras, "gamma_" + broadener) == 0))
         throw MissingWidths{
             text("the file has no widths for ", printable(broadener)),
             "use air, an ExoMol set, or a HAPI table with those columns and its .header, or name a fallback"};
     if (&layout == &geisa) return std::make_unique<Geisa>();
     if (&layout == &hitran && !extras.empty()) return std::make_unique<Hapi>(extras, broadener);
-    return std::make_unique<Plain>(layout);
+    const std::string_view rest = record.substr(std::min(layout.length, record.size()));
+    return std::make_unique<Plain>(layout, rest.starts_with(',') ? std::ranges::count(rest, ',') : 0);
 }
 
 } // namespace trifid

@@ -63,7 +63,7 @@ std::string GridAxes::settings() const
            jobs::setting("sampling", sums.sampling == TRIFID_SAMPLING_POINT ? "point" : "average") +
            jobs::setting("tolerance", listed({sums.tolerance})) +
            jobs::setting("wing cut in cm-1", std::isfinite(sums.wing_cut) ? listed({sums.wing_cut}) : "none") +
-           jobs::setting("mole fractions", gas);
+           jobs::setting("mole fractions", gas) + (sums.mixes ? jobs::setting("line mixing", "first order") : "");
 }
 
 } // namespace trifid

@@ -82,8 +82,10 @@ GridAxes GridJob::with_rule_of(const std::string &settings) const
 
 std::string GridJob::shared_settings(const GridAxes &axes) const
 {
-    return axes.settings() + jobs::setting("lines", summary_of(lines_.lines.catalogue())) +
-           jobs::setting("line options", line_choices_);
+    const char *const profiles[] = {"richest", "voigt", "sdv", "ht"};
+    const bool has_shapes = lines_.lines.catalogue().collisions && axes.sums.profile != TRIFID_PROFILE_VOIGT;
+    return axes.settings() + (has_shapes ? jobs::setting("profile", profiles[axes.sums.profile]) : "") +
+           jobs::setting("lines", summary_of(lines_.lines.catalogue())) + jobs::setting("line options", line_choices_);
 }
 
 std::vector<jobs::Part> GridJob::parts_to_do() const

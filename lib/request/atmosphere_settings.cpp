@@ -127,6 +127,7 @@ Scene AtmosphereSettings::scene(const Settings &settings, std::vector<std::strin
         for (std::size_t gas = 0; k == 0 && gas < gases.size(); gas++)
             made.parameters.all.push_back({gases[gas], factors[gas], 0, HUGE_VAL});
         if (k == 0) made.parameters.all.push_back({"airmass", airmass, 1, greatest});
+        made.parameter_values.emplace_back(factors).push_back(airmass);
     }
     made.water = own_water;
     made.notes = {{"atmosphere", text(profile_.name, ", seen from ", altitude_ / 1e5, " km")}};

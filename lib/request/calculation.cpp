@@ -1,17 +1,15 @@
 // Carries out a request for spectra. It keeps the lines and their plans, for further runs with other gases.
 #include "request/calculation.hpp"
 
-#include "fit/correction.hpp"
 #include "request/atmosphere_settings.hpp"
 #include "request/fit_settings.hpp"
 #include "request/inputs.hpp"
+#include "request/line_variables.hpp"
 #include "request/planet_settings.hpp"
 #include "runtime/dispatcher.hpp"
 
 namespace trifid {
 namespace {
-
-constexpr double usual_iterations = 10;
 
 /// A cross-section's molecule is a trace, unless it is named.
 void add_absorber(Scene &scene, std::span<const Absorber> lists)
@@ -41,6 +39,21 @@ std::vector<std::string> absorbing_gases(std::span<const Absorber> lists, const 
     return gases;
 }
 
+std::string first_or(const std::vector<std::string> &names, const std::string &otherwise)
+{
+    return names.empty() ? otherwise : names[0];
+}
+
+/// A bare mole fraction is that of the one molecule that has lines.
+void name_planets_gas(const Settings &settings, Scene &scene, std::span<const Absorber> lists)
+{
+    scene.gases = absorbing_gases(lists, {});
+    if (scene.gases.empty() ? settings.has("mole-fraction") : !settings.has("mole-fraction") && !settings.has("layers"))
+        settings.refuse("mole-fraction", "is needed for each gas of a transit but H2 and He; write it as H2O=1e-4");
+    for (Sight &sight : scene.sights)
+        for (Layer &layer : sight) layer.fractions.resize(scene.gases.size());
+}
+
 /// Of the result, and a slit's reach beyond it.
 std::pair<double, double> wavenumbers_seen(const ModelOptions &options)
 {
@@ -48,11 +61,6 @@ std::pair<double, double> wavenumbers_seen(const ModelOptions &options)
     if (options.slit.shape == TRIFID_SLIT_NONE || low <= 0) return {low, high};
     const Slit slit(options.slit, options.axis);
     return {low - slit.reach() / slit.slope(low), high + slit.reach() / slit.slope(high)};
-}
-
-void add_notes(const Scene &scene, Table &table)
-{
-    table.notes.insert(table.notes.end(), scene.notes.begin(), scene.notes.end());
 }
 
 } // namespace
@@ -79,6 +87,7 @@ ModelOptions Calculation::options_for(const Job &job) const
     options.gases = job.scene.gases;
     options.continua = job.loaded.continua;
     options.has_partners = job.scene.parameters.all.empty();
+    options.line_variables = job.line_variables;
     return options;
 }
 
@@ -136,15 +145,10 @@ Calculation::Job Calculation::read_gas(Settings &settings, Warnings &warnings)
     if (scene.gases.empty()) {
         require_one_molecule(loaded.lists, text("name each in ", settings.spelled("mole-fraction"),
                                                 ", or choose one with ", settings.spelled("molecule")));
-        if (planet || !loaded.continua.empty())
-            scene.gases = absorbing_gases(loaded.lists, planet ? ContinuumList() : loaded.continua);
-        if (scene.gases.empty() && !planet && !loaded.continua.empty()) scene.gases = {options.broadener};
-        scene.gases.resize(std::min<std::size_t>(scene.gases.size(), 1));
-        if (planet && scene.gases.empty() == (settings.has("mole-fraction") || settings.has("layers")) &&
-            (!scene.gases.empty() || settings.has("mole-fraction")))
-            settings.refuse("mole-fraction", "is needed for each gas of a transit but H2 and He; write it as H2O=1e-4");
-        for (Sight &sight : scene.sights)
-            for (Layer &layer : sight) layer.fractions.resize(planet ? scene.gases.size() : 1);
+        if (planet)
+            name_planets_gas(settings, scene, loaded.lists);
+        else if (!loaded.continua.empty())
+            scene.gases = {first_or(absorbing_gases(loaded.lists, loaded.continua), options.broadener)};
     } else if (options.quantity == TRIFID_QUANTITY_CROSS_SECTION) {
         add_absorber(scene, loaded.lists);
     }
@@ -152,21 +156,33 @@ Calculation::Job Calculation::read_gas(Settings &settings, Warnings &warnings)
     return {std::move(scene), loaded};
 }
 
+std::vector<Variable> Calculation::variables_in(Job &job, const Settings &settings, std::string_view setting,
+                                                const std::string &word) const
+{
+    if (!names_line_variables(word) || setting == "gradient")
+        return variables_named(settings, setting, word, job.scene, job.loaded.lists);
+    return line_variables_named(settings, setting, word, job.loaded.lists, instrument_.options.engine,
+                                job.line_variables);
+}
+
 Calculation::Job Calculation::read_job(Settings &settings, std::string_view variables, Warnings &warnings)
 {
-    const std::vector<std::string> words = settings.words(variables);
+    const bool is_fit = variables == "free";
+    std::vector<std::pair<std::string_view, std::string>> words;
+    for (const std::string_view setting :
+         is_fit ? std::vector<std::string_view>{"shared", variables} : std::vector{variables})
+        for (std::string &word : settings.words(setting))
+            if (!is_fit || !is_of_instrument(word)) words.emplace_back(setting, std::move(word));
     Job job = settings.has("atmosphere") ? read_atmosphere(settings, warnings) : read_gas(settings, warnings);
-    for (const std::string &word : words) {
-        if (variables == "free" && is_among(lower_case(word), " shift stretch slit scale ")) continue;
-        for (const Variable &variable : variables_named(settings, variables, word, job.scene, job.loaded.lists)) {
-            if (variable.kind == Variable::every && job.scene.sights.size() > 1)
-                settings.refuse(variables, text("names ", variable.name,
-                                                ", which is for one line of sight; give one value for each setting"));
+    for (const auto &[setting, word] : words)
+        for (const Variable &variable : variables_in(job, settings, setting, word)) {
+            if (variable.kind == Variable::every && job.scene.sights.size() > 1 && !is_fit)
+                settings.refuse(setting, text("names ", variable.name,
+                                              ", which is for one line of sight; give one value for each setting"));
             if (std::ranges::count(job.variables, variable.name, &Variable::name) == 0)
                 job.variables.push_back(variable);
         }
-    }
-    job.slopes = job.scene.parameters.bind(job.variables);
+    if (!is_fit) job.slopes = job.scene.parameters.bind(job.variables);
     return job;
 }
 
@@ -179,10 +195,11 @@ const std::shared_ptr<Device> &Calculation::device_for(const Job &job, double ru
                  last = wavenumber_of(options.points.empty() ? range.high : options.points.back(), options.axis);
     std::tie(range.low, range.high) = std::minmax(first, last);
     if (options.axis != TRIFID_AXIS_CM1 || options.slit.shape != TRIFID_SLIT_NONE) range.step = 0;
+    const std::size_t sights = instrument_.measurements.empty() ? job.scene.sights.size() : 1; // scans are fitted apart
     double seconds = 0;
     for (const Absorber &list : job.loaded.lists)
-        seconds += estimate_cpu_seconds(
-            list.lines, range, job.scene.sights.size() * job.scene.sights[0].size() * (1 + job.variables.size()));
+        seconds +=
+            estimate_cpu_seconds(list.lines, range, sights * job.scene.sights[0].size() * (1 + job.variables.size()));
     return device_ = open_device_for(runs * seconds, warnings);
 }
 
@@ -200,39 +217,12 @@ Spectrum Calculation::run(Settings &settings, Warnings &warnings)
     const Job job = read_job(settings, "gradient", warnings);
     Spectrum spectrum =
         engine_for(job, 1, warnings).run(job.scene.sights, job.variables, progress_, warnings, job.scene.its_planet());
-    add_notes(job.scene, spectrum.heading);
+    std::ranges::copy(job.scene.notes, std::back_inserter(spectrum.heading.notes));
     for (std::size_t k = 0; k < job.scene.labels.size(); k++)
         spectrum.heading.columns[k + 1].label = job.scene.labels[k];
     for (const std::vector<std::string> &files : {files_, files_named(settings)})
         std::ranges::copy(files, std::back_inserter(spectrum.heading.inputs));
     return spectrum;
-}
-
-/// Each window has an engine, so that nothing between them is computed.
-Fit Calculation::fit(Settings &settings, Warnings &warnings)
-{
-    FitSettings wanted(settings, instrument_.data);
-    const Job job = read_job(settings, "free", warnings);
-    require(job.scene.sights.size() == 1, "a fit starts from one set of conditions; give one value for each");
-    const FitOptions options = wanted.options(settings, job.variables, job.scene, job.loaded.lists);
-    std::vector<std::unique_ptr<SpectrumEngine>> engines;
-    std::vector<SpectrumEngine *> windows;
-    for (std::size_t first = 0; const std::size_t end : instrument_.window_ends) {
-        ModelOptions own = options_for(job);
-        const std::span points = std::span(instrument_.data.places).first(end).subspan(std::exchange(first, end));
-        own.points.assign(points.begin(), points.end());
-        engines.push_back(std::make_unique<SpectrumEngine>(device_for(job, usual_iterations, warnings),
-                                                           job.loaded.lists, own, warnings));
-        windows.push_back(engines.back().get());
-    }
-    Fit made = trifid::fit(windows, job.scene.sights[0], options, progress_.named("fitting"), warnings);
-    add_notes(job.scene, made.spectrum.heading);
-    std::ranges::copy(files_, std::back_inserter(made.spectrum.heading.inputs));
-    if (const Curve &all = instrument_.all_data;
-        settings.has("atmosphere") && all.quantity == TRIFID_QUANTITY_TRANSMITTANCE)
-        made.corrected = corrected(engine_for(job, 1, warnings), made, all.values, all.errors, printable(all.flux_unit),
-                                   progress_, warnings);
-    return made;
 }
 
 Comparison Calculation::compare(std::span<const DeviceEntry> devices, Settings &settings, Warnings &warnings)

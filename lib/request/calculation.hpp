@@ -41,10 +41,15 @@ private:
 
         std::vector<Variable> variables = {};
         std::vector<Sight> slopes = {}; ///< that those refer to
+        std::vector<LineVariable> line_variables = {};
     };
 
     /// `variables` is the setting that names them.
     Job read_job(Settings &settings, std::string_view variables, Warnings &warnings);
+
+    /// Those that one word of that setting stands for.
+    std::vector<Variable> variables_in(Job &job, const Settings &settings, std::string_view setting,
+                                       const std::string &word) const;
 
     /// The gases that a scene names have their widths loaded, unless it is the Earth's atmosphere.
     Loaded &load(const Scene &scene, bool is_of_earth, Warnings &warnings);

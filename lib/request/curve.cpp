@@ -1,4 +1,4 @@
-// Curves from a request's tables or arrays: a measured spectrum, the points to compute at, and a measured slit.
+// Curves from a request's tables or arrays: their places, the points to compute at, and a measured slit.
 #include "request/curve.hpp"
 
 #include <filesystem>
@@ -6,12 +6,27 @@
 
 #include "io/unicode.hpp"
 #include "request/curve_columns.hpp"
-#include "request/measured_values.hpp"
 
 namespace trifid {
 namespace {
 
-/// Leaves out the rows that have a gap, sorts the rest, and returns which rows they were.
+/// Where nothing else is known, a gap would change the result in a way that nobody could see.
+void require_whole(const NumberTable &table, const std::vector<double> &column)
+{
+    for (std::size_t row = 0; row < column.size() && !table.lines.empty(); row++)
+        if (std::isnan(column[row])) table.refuse(row, "the row has no place; fill it in, or remove the row");
+}
+
+/// The numbers under that key.
+std::optional<Measures> array_named(const Settings &settings, std::string_view name, std::string_view key)
+{
+    for (const Settings::Value &value : settings.peek(name))
+        if (value.numbers && value.key == key) return settings.measures_in(name, value)[0];
+    return std::nullopt;
+}
+
+} // namespace
+
 std::vector<std::size_t> tidy_rows(Curve &curve, const NumberTable &table, Warnings &warnings)
 {
     std::vector<std::size_t> kept;
@@ -29,6 +44,7 @@ std::vector<std::size_t> tidy_rows(Curve &curve, const NumberTable &table, Warni
     if (const std::size_t gaps = curve.places.size() - kept.size(); gaps > 0 && !table.lines.empty())
         warnings.add(text(table.source, ": ", gaps, gaps == 1 ? " row has a gap, and is" : " rows have a gap, and are",
                           " left out; the first is line ", table.lines[first_gap]));
+    if (kept.size() == curve.places.size() && std::ranges::is_sorted(curve.places)) return kept;
     std::ranges::stable_sort(kept, {}, [&](std::size_t row) { return curve.places[row]; });
     for (std::vector<double> *column : {&curve.places, &curve.values, &curve.errors}) {
         const std::vector<double> before = std::exchange(*column, {});
@@ -37,14 +53,6 @@ std::vector<std::size_t> tidy_rows(Curve &curve, const NumberTable &table, Warni
     return kept;
 }
 
-/// Where nothing else is known, a gap would change the result in a way that nobody could see.
-void require_whole(const NumberTable &table, const std::vector<double> &column)
-{
-    for (std::size_t row = 0; row < column.size() && !table.lines.empty(); row++)
-        if (std::isnan(column[row])) table.refuse(row, "the row has no place; fill it in, or remove the row");
-}
-
-/// The places on `axis`, or on the table's own.
 Curve places_in(const Settings &settings, const NumberTable &table, std::size_t index, std::optional<trifid_axis> axis,
                 Warnings &warnings)
 {
@@ -93,90 +101,6 @@ Curve places_in(const Settings &settings, const NumberTable &table, std::size_t 
     return curve;
 }
 
-/// By its number from 1, or its name.
-std::size_t column_named(const Settings &settings, const NumberTable &table, const std::string &word)
-{
-    for (std::size_t k = 0; k < table.columns.size(); k++)
-        if (word == text(k + 1)) return k;
-    for (std::size_t k = 0; k < table.columns.size(); k++)
-        if (lower_case(word) == lower_case(table.columns[k].name)) return k;
-    std::vector<std::string> names;
-    for (std::size_t k = 0; k < table.columns.size(); k++) {
-        const std::string bare = lower_case(joined(ColumnName(table.columns[k].name).words, " ")),
-                          wanted = lower_case(joined(ColumnName(word).words, " "));
-        if (!wanted.empty() && (bare == wanted || bare == "air " + wanted)) return k;
-        if (!bare.empty()) names.push_back(table.columns[k].name);
-    }
-    table.refuse(text("it has no column '", shown(word), "'; in ", settings.spelled("columns"),
-                      ", name one, or count them from 1 to ", table.columns.size(), names.empty() ? "" : ": ",
-                      joined(names, ", ")));
-}
-
-/// A star's light is the transmittance times a smooth continuum, whatever its unit. Returns the units of fluxes, by
-/// column.
-std::map<std::size_t, std::string> strip_flux_units(NumberTable &table)
-{
-    std::map<std::size_t, std::string> units;
-    for (std::size_t k = 0; k < table.columns.size(); k++)
-        if (const ColumnName name(table.columns[k].name); name.says(" flux counts spec ")) units[k] = name.unit_words;
-    for (NumberColumn &column : table.columns)
-        if (const ColumnName name(column.name);
-            !name.unit_words.empty() &&
-            std::ranges::any_of(units, [&](const auto &one) { return one.second == name.unit_words; }))
-            column.name = joined(name.words, " ");
-    return units;
-}
-
-/// Of several fluxes, as ESO's tables have, the one that is named just that, with its errors.
-std::vector<std::string> plain_flux_columns(const NumberTable &table)
-{
-    std::vector<std::string> chosen = {text(find_places(table) + 1)};
-    for (const std::string_view names : {" flux ", " err error sigma ivar "})
-        for (std::size_t k = 0; k < table.columns.size() && chosen.size() == (names == " flux " ? 1U : 2U); k++)
-            if (is_among(lower_case(table.columns[k].name), names) &&
-                !std::ranges::all_of(table.columns[k].values, [](double value) { return std::isnan(value); }))
-                chosen.push_back(text(k + 1));
-    return chosen.size() > 1 ? chosen : std::vector<std::string>();
-}
-
-/// The numbers under that key.
-std::optional<Measures> array_named(const Settings &settings, std::string_view name, std::string_view key)
-{
-    for (const Settings::Value &value : settings.peek(name))
-        if (value.numbers && value.key == key) return settings.measures_in(name, value)[0];
-    return std::nullopt;
-}
-
-Curve data_in_arrays(Settings &settings, trifid_axis axis, std::optional<trifid_quantity> quantity, Warnings &warnings)
-{
-    const auto places = array_named(settings, "data", "places"), values = array_named(settings, "data", "values");
-    auto errors = array_named(settings, "data", "errors");
-    if (values && errors && errors->numbers.size() == 1)
-        errors->numbers.resize(values->numbers.size(), errors->numbers[0]);
-    if (!places || !values || places->numbers.size() != values->numbers.size() ||
-        (errors && errors->numbers.size() != values->numbers.size()))
-        refuse_argument("the points, the data and any errors must be equally long; give one of each for each point");
-    const NumberTable table = {settings.spelled("data"), {}, {}};
-    Curve curve = {axis, on_axis(settings, "data", *places, axis), values->numbers,
-                   errors ? errors->numbers : std::vector<double>(), table.source};
-    const std::vector<std::size_t> rows = tidy_rows(curve, table, warnings);
-    if (settings.has("atmosphere") && quantity == TRIFID_QUANTITY_TRANSMITTANCE && values->unit &&
-        values->unit->dimension != Dimension::number) {
-        if (errors && errors->unit)
-            for (double &error : curve.errors) error = errors->unit->convert(error, *values->unit);
-        curve.quantity = *quantity;
-        curve.needs_scale = "it is a star's flux";
-        return curve;
-    }
-    convert_measured(curve,
-                     {table, rows, "what is " + values->words, std::nullopt, values->unit,
-                      errors && errors->unit ? errors->unit : values->unit, false},
-                     quantity, settings);
-    return curve;
-}
-
-} // namespace
-
 void Curve::keep(const std::function<bool(double)> &passes)
 {
     std::vector<bool> is_kept;
@@ -184,41 +108,6 @@ void Curve::keep(const std::function<bool(double)> &passes)
     for (const double place : places) is_kept.push_back(passes(place));
     for (std::vector<double> *column : {&places, &values, &errors})
         std::erase_if(*column, [&, at = std::size_t{0}](double) mutable { return !is_kept[at++]; });
-}
-
-Curve read_data(Settings &settings, std::optional<trifid_axis> axis, std::optional<trifid_quantity> quantity,
-                Warnings &warnings)
-{
-    const std::vector<Settings::Value> given = settings.take("data");
-    if (given.empty()) settings.refuse("data", "is missing; name the measured spectrum");
-    if (given[0].numbers) return data_in_arrays(settings, axis.value_or(TRIFID_AXIS_CM1), quantity, warnings);
-    std::vector<std::string> chosen = settings.words("columns");
-    if (chosen.size() == 1 || chosen.size() > 3)
-        settings.refuse("columns", "takes two or three: of the axis, the values, and any errors");
-    NumberTable table = read_number_table(settings.word("data").value_or(""), settings.word("block").value_or(""));
-    std::map<std::size_t, std::string> fluxes;
-    if (settings.has("atmosphere") && quantity == TRIFID_QUANTITY_TRANSMITTANCE) fluxes = strip_flux_units(table);
-    if (chosen.empty() && fluxes.size() > 1) chosen = plain_flux_columns(table);
-    const auto column = [&](std::size_t k) { return column_named(settings, table, chosen[k]); };
-    const std::size_t places = chosen.empty() ? find_places(table) : column(0);
-    const ValueColumns used =
-        chosen.empty() ? find_values(table, places, quantity, ", or choose them with " + settings.spelled("columns"))
-                       : ValueColumns{{table, column(1)},
-                                      chosen.size() > 2 ? std::optional<ValueColumn>({table, column(2)}) : std::nullopt,
-                                      {}};
-
-    Curve curve = places_in(settings, table, places, axis, warnings);
-    MeasuredValues measured = read_values(curve, table, used, warnings);
-    measured.is_on_another_axis = curve.is_converted;
-    if (chosen.empty() && quantity) check_names(table, used.values, *quantity, settings, warnings);
-    measured.rows = tidy_rows(curve, table, warnings);
-    // A slit smooths light, of which an absorbance can be made.
-    if (!quantity && measured.quantity == TRIFID_QUANTITY_OPTICAL_DEPTH && settings.has("slit"))
-        quantity = TRIFID_QUANTITY_ABSORBANCE;
-    convert_measured(curve, measured, quantity, settings);
-    if (const auto flux = fluxes.find(used.values.index); flux != fluxes.end())
-        curve.needs_scale = "it is a star's flux", curve.flux_unit = flux->second;
-    return curve;
 }
 
 Curve read_points(Settings &settings, std::string_view name, std::optional<trifid_axis> axis, Warnings &warnings)

@@ -1,6 +1,7 @@
-// Curves from a request's tables or arrays: a measured spectrum, the points to compute at, and a measured slit.
+// Curves from a request's tables or arrays: their places, the points to compute at, and a measured slit.
 #pragma once
 
+#include "io/number_table.hpp"
 #include "request/spectral_axis.hpp"
 #include "spectrum/transfer/slit.hpp"
 
@@ -17,12 +18,14 @@ struct Curve {
     bool is_converted = false;    ///< whether the table's places were in another unit than the axis's
     std::string needs_scale = {}; ///< why the values can be fitted only with a free scale, if so
     std::string flux_unit = {};   ///< as it was written, if they are a star's
+    std::string failure = {};     ///< why one of several could not be read, if so
 };
 
-/// In ascending order, without the rows that have gaps, and as the quantity that is wanted. Where no axis or quantity
-/// is given, a table's own are taken.
-Curve read_data(Settings &settings, std::optional<trifid_axis> axis, std::optional<trifid_quantity> quantity,
+/// The places in one column: on `axis`, or on the table's own.
+Curve places_in(const Settings &settings, const NumberTable &table, std::size_t index, std::optional<trifid_axis> axis,
                 Warnings &warnings);
+/// Leaves out the rows that have a gap, sorts the rest, and returns which rows they were.
+std::vector<std::size_t> tidy_rows(Curve &curve, const NumberTable &table, Warnings &warnings);
 
 /// From a table, in ascending order, or from numbers, in theirs.
 Curve read_points(Settings &settings, std::string_view name, std::optional<trifid_axis> axis, Warnings &warnings);

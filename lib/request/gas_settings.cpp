@@ -15,6 +15,7 @@ struct GivenLayer {
     std::map<std::string_view, std::vector<double>> lists = {}; ///< by setting
     std::vector<std::pair<std::string, std::vector<double>>> fractions = {};
     std::vector<trifid_population> populations = {};
+    std::optional<bool> is_treanor = std::nullopt;
 };
 
 /// [GAS=]FILE, or one row of such a file as numbers.
@@ -37,10 +38,16 @@ std::vector<trifid_population> read_populations(Settings &settings)
 
 GivenLayer read_layer(Settings &settings)
 {
-    GivenLayer layer = {{}, read_fractions(settings), read_populations(settings)};
+    GivenLayer layer = {{},
+                        read_fractions(settings),
+                        read_populations(settings),
+                        settings.choice<bool>("distribution", {{"boltzmann", false}, {"treanor", true}})};
     for (const auto &[name, unit] : {std::pair("temperature", units::kelvin),
                                      {"tvib", units::kelvin},
                                      {"trot", units::kelvin},
+                                     {"tvib1", units::kelvin},
+                                     {"tvib2", units::kelvin},
+                                     {"tvib3", units::kelvin},
                                      {"pressure", units::atmosphere},
                                      {"path-length", units::centimetre}}) {
         if (!settings.has(name)) continue;
@@ -168,7 +175,12 @@ private:
                        {},
                        value("tvib", 0),
                        rotational,
-                       (own.populations.empty() ? usual_ : own).populations};
+                       (own.populations.empty() ? usual_ : own).populations,
+                       {},
+                       value("tvib1", 0),
+                       value("tvib2", 0),
+                       value("tvib3", 0),
+                       own.is_treanor.value_or(usual_.is_treanor.value_or(false))};
         for (const std::string &gas : scene_.gases) layer.fractions.push_back(fraction(gas, 0));
         if (scene_.gases.empty()) layer.fractions = {fraction("", usual_fraction_)};
         return layer;
@@ -197,6 +209,10 @@ std::vector<Variable> in_all_layers(const Settings &settings, std::string_view s
 {
     std::string lower = lower_case(name);
     if (is_among(lower, " mole_fraction mole-fraction ")) lower = "x";
+    if (is_among(lower, " planet_radius planet-radius ")) lower = "radius";
+    if (is_among(lower, " cloud_top cloud-top ")) lower = "cloud";
+    if (lower == "temperature") lower = "t";
+    if (lower == "pressure") lower = "p";
     std::vector<Variable> found;
     for (std::size_t k = 0; k < scene.parameters.all.size(); k++) {
         const std::string own = scene.parameters.all[k].name;
@@ -224,8 +240,7 @@ std::vector<Variable> in_all_layers(const Settings &settings, std::string_view s
                                       settings.spelled("mole-fraction"), " too"));
     const std::string symbol = lower.starts_with("x_") || lower == "x"               ? "x"
                                : is_among(lower, " length path-length path_length ") ? "L"
-                               : lower == "temperature"                              ? "T"
-                               : lower == "pressure"                                 ? "p"
+                               : is_among(lower, " t p ")                            ? lower
                                                                                      : name;
     return {{settings.choice_in<Variable::Kind>(setting, symbol,
                                                 {{"T", Variable::temperature},
@@ -233,11 +248,21 @@ std::vector<Variable> in_all_layers(const Settings &settings, std::string_view s
                                                  {"x", Variable::fraction},
                                                  {"L", Variable::length},
                                                  {"Tvib", Variable::vibrational},
-                                                 {"Trot", Variable::rotational}}),
+                                                 {"Trot", Variable::rotational},
+                                                 {"Tvib1", Variable::symmetric},
+                                                 {"Tvib2", Variable::bending},
+                                                 {"Tvib3", Variable::asymmetric}}),
              -1, 0, printable(name)}};
 }
 
 } // namespace
+
+Parameters Scene::parameters_of(std::size_t sight) const
+{
+    Parameters own = parameters;
+    for (std::size_t k = 0; k < own.all.size(); k++) own.all[k].value = parameter_values[sight][k];
+    return own;
+}
 
 bool Scene::is_in_equilibrium() const
 {
@@ -303,7 +328,7 @@ std::vector<Variable> variables_named(const Settings &settings, std::string_view
 Unit unit_of(Variable::Kind kind)
 {
     return kind == Variable::pressure                              ? units::atmosphere
-           : kind == Variable::fraction || kind == Variable::every ? units::one
+           : kind == Variable::fraction || kind >= Variable::every ? units::one
            : kind == Variable::length                              ? units::centimetre
                                                                    : units::kelvin;
 }

@@ -8,13 +8,15 @@ namespace trifid {
 
 struct Scene {
     [[nodiscard]] bool is_in_equilibrium() const;
+    [[nodiscard]] Parameters parameters_of(std::size_t sight) const;
     [[nodiscard]] const Planet *its_planet() const { return planet ? &*planet : nullptr; }
 
     std::vector<std::string> gases; ///< none if the lines are of one gas, which is not named
     std::vector<Sight> sights;
     std::optional<Planet> planet = std::nullopt;
-    Parameters parameters = {};           ///< of an atmosphere's first line of sight
-    double water = 0;                     ///< its millimetres of precipitable water, for a factor of 1
+    Parameters parameters = {};                             ///< of an atmosphere's first line of sight
+    std::vector<std::vector<double>> parameter_values = {}; ///< of each of them
+    double water = 0;                     ///< the atmosphere's millimetres of precipitable water, for a factor of 1
     std::vector<std::string> labels = {}; ///< for each line of sight, or none
     std::vector<TableNote> notes = {};
 };

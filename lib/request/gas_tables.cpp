@@ -25,6 +25,8 @@ LayerMeaning layer_meaning(std::vector<std::string> words)
     if (is_of_layer && (words.empty() || take(" number no nr id "))) return {};
     if (is_of_layer && take(" height depth ")) return of("path-length", units::centimetre);
     const bool is_temperature = take(" t temp temperature ");
+    for (const char *mode : {"tvib1", "tvib2", "tvib3"})
+        if (take(text(" ", mode, " "))) return of(mode, units::kelvin);
     if (take(" tvib tv ") || (is_temperature && take(" vib vibrational v "))) return of("tvib", units::kelvin);
     if (take(" trot tr ") || (is_temperature && take(" rot rotational r "))) return of("trot", units::kelvin);
     if (take(" tgas ") || is_temperature) return of("temperature", units::kelvin);

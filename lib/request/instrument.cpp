@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "io/unicode.hpp"
+#include "request/measured_spectra.hpp"
 
 namespace trifid {
 namespace {
@@ -38,11 +39,15 @@ SlitOptions read_slit(Settings &settings, std::optional<trifid_axis> axis, Warni
                                                               {{"gaussian", TRIFID_SLIT_GAUSSIAN},
                                                                {"triangular", TRIFID_SLIT_TRIANGULAR},
                                                                {"trapezoidal", TRIFID_SLIT_TRAPEZOIDAL},
-                                                               {"sinc", TRIFID_SLIT_SINC}})};
-    const bool has_top = slit.shape == TRIFID_SLIT_TRAPEZOIDAL;
+                                                               {"sinc", TRIFID_SLIT_SINC},
+                                                               {"lorentzian", TRIFID_SLIT_LORENTZIAN},
+                                                               {"voigt", TRIFID_SLIT_VOIGT}})};
+    const bool is_voigt = slit.shape == TRIFID_SLIT_VOIGT, has_top = is_voigt || slit.shape == TRIFID_SLIT_TRAPEZOIDAL;
     if (parts.size() != (has_top ? 3 : 2))
-        settings.refuse(
-            "slit", text("cannot be '", shown(given[0].words), "'; write ", parts[0], has_top ? ":FWHM:TOP" : ":FWHM"));
+        settings.refuse("slit", text("cannot be '", shown(given[0].words), "'; write ", parts[0],
+                                     is_voigt  ? ":GAUSSIAN_FWHM:LORENTZIAN_FWHM"
+                                     : has_top ? ":FWHM:TOP"
+                                               : ":FWHM"));
     std::tie(slit.width, slit.unit) = slit_width(settings, parts[1], axis);
     const auto [top, top_unit] = slit_width(settings, parts.back(), axis);
     if (top_unit != slit.unit && top != 0)
@@ -93,10 +98,12 @@ std::optional<trifid_quantity> read_quantity(Settings &settings)
                                              {"transit-depth", TRIFID_QUANTITY_TRANSIT_DEPTH}});
 }
 
+using Stretches = std::vector<std::pair<double, double>>;
+
 /// Each is LO:HI, or two numbers of an array.
-std::vector<std::pair<double, double>> read_stretches(Settings &settings, std::string_view name, trifid_axis axis)
+Stretches read_stretches(Settings &settings, std::string_view name, trifid_axis axis)
 {
-    std::vector<std::pair<double, double>> stretches;
+    Stretches stretches;
     for (const Settings::Value &value : settings.take(name)) {
         std::vector<double> ends =
             value.numbers ? on_axis(settings, name, settings.measures_in(name, value)[0], axis) : std::vector<double>();
@@ -120,13 +127,23 @@ std::vector<std::pair<double, double>> read_stretches(Settings &settings, std::s
     return stretches;
 }
 
-/// Keeps the data that are in a window and are not excluded. Returns where each window's end.
-std::vector<std::size_t> keep_windows(Settings &settings, Curve &curve)
+void keep_range(const Settings &settings, Curve &curve, std::pair<double, double> range)
 {
-    std::vector<std::pair<double, double>> windows = read_stretches(settings, "window", curve.axis);
-    const std::vector<std::pair<double, double>> excluded = read_stretches(settings, "exclude", curve.axis);
-    if (windows.empty()) windows = {{curve.places.front(), curve.places.back()}};
-    const auto is_in = [](const std::vector<std::pair<double, double>> &stretches, double place) {
+    curve.keep([&](double place) { return place >= range.first && place <= range.second; });
+    if (curve.places.empty())
+        refuse_argument(text("none of the points of ", curve.source, " is in the ", settings.spelled("range"), ", ",
+                             range.first, " to ", range.second, " ", unit_of(curve.axis),
+                             "; widen it, or check its unit"));
+}
+
+/// Keeps the data that are in a window and are not excluded. Returns where each window's end.
+std::vector<std::size_t> keep_windows(const Settings &settings, Curve &curve, Stretches windows,
+                                      const Stretches &excluded)
+{
+    if (windows.empty() && excluded.empty()) return {curve.places.size()};
+    const bool has_windows = !windows.empty();
+    if (!has_windows) windows = {{curve.places.front(), curve.places.back()}};
+    const auto is_in = [](const Stretches &stretches, double place) {
         return std::ranges::any_of(stretches,
                                    [&](const auto &one) { return place >= one.first && place <= one.second; });
     };
@@ -137,12 +154,37 @@ std::vector<std::size_t> keep_windows(Settings &settings, Curve &curve)
         ends.push_back(std::ranges::upper_bound(curve.places, high) - curve.places.begin());
         if (ends.size() > 1 && low <= windows[ends.size() - 2].second)
             settings.refuse("window", "has two that overlap; join them");
-        if (ends.back() < first + 2 && (settings.has("window") || !excluded.empty()))
-            settings.refuse(
-                settings.has("window") ? "window" : "exclude",
-                text("leaves no data from ", low, " to ", high, " ", unit_of(curve.axis), "; check its unit"));
+        if (ends.back() < first + 2)
+            settings.refuse(has_windows ? "window" : "exclude", text("leaves no data from ", low, " to ", high, " ",
+                                                                     unit_of(curve.axis), "; check its unit"));
     }
     return ends;
+}
+
+/// A scan that has nothing left fails alone.
+void add_measurements(Settings &settings, std::vector<Curve> curves, Instrument &instrument)
+{
+    ModelOptions &options = instrument.options;
+    const auto range = read_range(settings, "range", options.axis);
+    const Stretches windows = read_stretches(settings, "window", options.axis),
+                    excluded = read_stretches(settings, "exclude", options.axis);
+    const bool corrects = settings.has("atmosphere") && options.quantity == TRIFID_QUANTITY_TRANSMITTANCE;
+    instrument.has_scans = curves.size() > 1 || settings.has("scans");
+    options.points = {HUGE_VAL, -HUGE_VAL};
+    for (Curve &curve : curves) {
+        Measurement &made = instrument.measurements.emplace_back(Measurement{std::move(curve)});
+        if (!made.data.failure.empty()) continue;
+        try {
+            if (range) keep_range(settings, made.data, *range);
+            const auto [first, last] = std::pair(made.data.places.front(), made.data.places.back());
+            if (corrects) made.whole = made.data;
+            made.window_ends = keep_windows(settings, made.data, windows, excluded);
+            options.points = {std::min(options.points[0], first), std::max(options.points[1], last)};
+        } catch (const Error &error) {
+            made.data.failure = error.what();
+        }
+    }
+    if (options.points[0] > options.points[1]) refuse_argument(instrument.measurements[0].data.failure);
 }
 
 } // namespace
@@ -165,7 +207,14 @@ SpectrumOptions read_accuracy(Settings &settings)
                             .choice<trifid_sampling>(
                                 "sampling", {{"point", TRIFID_SAMPLING_POINT}, {"average", TRIFID_SAMPLING_AVERAGE}})
                             .value_or(TRIFID_SAMPLING_POINT),
-            .wing_cut = settings.positive("wing-cut", units::per_centimetre).value_or(HUGE_VAL)};
+            .wing_cut = settings.positive("wing-cut", units::per_centimetre).value_or(HUGE_VAL),
+            .profile = settings
+                           .choice<trifid_line_profile>("profile", {{"auto", TRIFID_PROFILE_RICHEST},
+                                                                    {"voigt", TRIFID_PROFILE_VOIGT},
+                                                                    {"sdv", TRIFID_PROFILE_SPEED_DEPENDENT_VOIGT},
+                                                                    {"ht", TRIFID_PROFILE_HARTMANN_TRAN}})
+                           .value_or(TRIFID_PROFILE_RICHEST),
+            .mixes = settings.flag("mixing")};
 }
 
 Instrument read_instrument(Settings &settings, bool for_fit, Warnings &warnings)
@@ -183,9 +232,10 @@ Instrument read_instrument(Settings &settings, bool for_fit, Warnings &warnings)
     for (const char *name : {"step", "resolving-power"})
         if (!for_fit && is_listed && settings.has(name))
             settings.refuse("points", text("takes the place of ", settings.spelled(name), "; give one of them"));
-    Curve curve = for_fit     ? read_data(settings, axis, quantity, warnings)
-                  : is_listed ? read_points(settings, "points", axis, warnings)
-                              : Curve{axis.value_or(TRIFID_AXIS_CM1), {}};
+    std::vector<Curve> curves = for_fit     ? read_data(settings, axis, quantity, warnings)
+                                : is_listed ? std::vector{read_points(settings, "points", axis, warnings)}
+                                            : std::vector{Curve{axis.value_or(TRIFID_AXIS_CM1), {}}};
+    Curve &curve = *std::ranges::find(curves, "", &Curve::failure);
     ModelOptions options = {for_fit ? curve.quantity : quantity.value_or(TRIFID_QUANTITY_ABSORPTION_COEFFICIENT),
                             curve.axis, read_accuracy(settings)};
     options.engine.method = settings
@@ -196,22 +246,21 @@ Instrument read_instrument(Settings &settings, bool for_fit, Warnings &warnings)
                                 .value_or(TRIFID_METHOD_AUTO);
     options.background = settings.number("background", units::kelvin).value_or(0);
     options.slit = read_slit(settings, curve.is_converted ? axis : curve.axis, warnings);
+    if (for_fit) {
+        Instrument made = {std::move(options)};
+        add_measurements(settings, std::move(curves), made);
+        return made;
+    }
     const auto range = read_range(settings, "range", options.axis);
     if (range && is_listed) {
-        curve.keep([&](double place) { return place >= range->first && place <= range->second; });
-        if (curve.places.empty())
-            refuse_argument(text("none of the points of ", curve.source, " is in the ", settings.spelled("range"), ", ",
-                                 range->first, " to ", range->second, " ", unit_of(options.axis),
-                                 "; widen it, or check its unit"));
+        keep_range(settings, curve, *range);
     } else if (range) {
         std::tie(options.engine.low, options.engine.high) = *range;
         options.resolving_power = settings.positive("resolving-power").value_or(0);
         read_step(settings, options);
     }
-    Curve whole = for_fit ? curve : Curve{curve.axis, {}};
-    std::vector<std::size_t> ends = for_fit ? keep_windows(settings, curve) : std::vector<std::size_t>();
-    if (is_listed) options.points = for_fit ? whole.places : curve.places;
-    return {std::move(options), std::move(curve), std::move(whole), std::move(ends)};
+    if (is_listed) options.points = curve.places;
+    return {std::move(options)};
 }
 
 } // namespace trifid

@@ -65,7 +65,8 @@ LineSource::LineSource(Settings &settings, trifid_axis axis, bool may_be_empty)
     }
     if (list_count() == 0 && !may_be_empty)
         settings.refuse("lines", "is missing; name a file, or a list such as hitran:CO");
-    for (const char *name : {"molecule", "isotopologues", "line-range", "broadener", "fallback", "partition"})
+    for (const char *name :
+         {"molecule", "isotopologues", "line-range", "broadener", "fallback", "partition", "extra-columns"})
         if (!given_.empty() && settings.has(name))
             settings.refuse(name,
                             "is for lines that are still to be read, and some are loaded; give it when you load them");
@@ -82,6 +83,8 @@ LineSource::LineSource(Settings &settings, trifid_axis axis, bool may_be_empty)
             std::minmax({wavenumber_of(range->first, axis), wavenumber_of(range->second, axis)});
     selection_.gases = broadeners_named(settings.words("broadener"));
     selection_.fallback = lower_case(settings.word("fallback").value_or(""));
+    for (const std::string &name : settings.words("extra-columns"))
+        if (lower_case(name) != "par_line") selection_.extra_columns.push_back(lower_case(name));
     read_partitions(settings);
 }
 
@@ -130,7 +133,7 @@ std::string LineSource::choices() const
     std::string words =
         text("broadener ", joined(selection_.gases, ","), ", fallback ", selection_.fallback, ", partitions");
     for (const Partition &one : partitions_) words += text(" ", one.molecule, ":", one.isotopologue);
-    return words;
+    return selection_.extra_columns.empty() ? words : text(words, ", columns ", joined(selection_.extra_columns, ","));
 }
 
 Absorber LineSource::load_together(std::span<const std::string> paths, const LineSelection &selection,

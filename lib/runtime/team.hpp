@@ -19,6 +19,7 @@ public:
     using Work = std::function<void(const Share &)>;
 
     explicit Team(const std::shared_ptr<Device> &lead);
+    explicit Team(std::vector<std::shared_ptr<Device>> members) : members_(std::move(members)) {}
 
     [[nodiscard]] const std::vector<std::shared_ptr<Device>> &members() const { return members_; }
     /// Joined by "+".

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "io/table.hpp"
-#include "lines/loader.hpp"
 #include "spectrum/gas.hpp"
+#include "spectrum/profiles.hpp"
 
 namespace trifid {
 
@@ -21,7 +21,8 @@ struct Absorber {
     LoadedLines lines;
     Partitions partitions;
     std::vector<std::string> partition_files = {};
-    std::vector<std::string> origins = {}; ///< of lines that were fetched
+    std::vector<std::string> origins = {};                                     ///< of lines that were fetched
+    std::shared_ptr<ProfileSplits> splits = std::make_shared<ProfileSplits>(); ///< of these lines
 };
 
 /// Throws if they have several, since one mole fraction cannot be that of each. `remedy` says how to name them.

@@ -40,7 +40,7 @@ SpectrumOptions options_between(const ModelOptions &options, double low, double 
 {
     SpectrumOptions made = options.engine;
     const bool is_even = options.axis == TRIFID_AXIS_CM1 && options.resolving_power == 0 &&
-                         options.continua.empty(); // or else a mean is a slit
+                         options.sums_can_average(); // or else a mean is a slit
     std::tie(made.low, made.high) = std::pair(low, high);
     made.tolerance = sum_tolerance(options, made.sampling == TRIFID_SAMPLING_AVERAGE && !is_even);
     return made;
@@ -90,6 +90,7 @@ SpectrumEngine::SpectrumEngine(std::shared_ptr<Device> device, std::span<const A
                   unit_of(options_.axis));
     const auto [low, high] = sampler_.wavenumber_range({});
     components_ = components_of(buffers_->workspace, lists, options_, options_between(options_, low, high), warnings);
+    options_.has_profile_lines = std::ranges::any_of(components_, [](const Component &one) { return !!one.profiles; });
     check_continua(options_, components_);
     if (options_.is_transit()) masses_ = molar_masses(options_, components_);
     for (const std::shared_ptr<Device> &partner : device_->partners())
@@ -126,16 +127,12 @@ std::shared_ptr<const Sampling> SpectrumEngine::sample(std::span<const Sight> si
                 for (const Component &component : components_) {
                     const SlopedLayer layer(sight, at, is_lone ? job.variables : std::span<const Variable>(), options_,
                                             components_, 1);
-                    const std::vector<Gas> gases = component.passes(layer, Float64::IN_EQUILIBRIUM, true).front().gases;
-                    least = std::min(least, component.sources->narrowest_hwhm({range,
-                                                                               gases,
-                                                                               {low, high - low, 2},
-                                                                               buffers_->sums[0],
-                                                                               watch,
-                                                                               {},
-                                                                               warnings,
-                                                                               Effort::usual,
-                                                                               job.has_exact_slopes}));
+                    const std::vector<Gas> gases =
+                        component.passes(layer, Float64::IN_EQUILIBRIUM, true, false).front().gases;
+                    const SumRequest request = {range, gases,    {low, high - low, 2}, buffers_->sums[0],   watch,
+                                                {},    warnings, Effort::usual,        job.has_exact_slopes};
+                    least = std::min({least, component.sources->narrowest_hwhm(request),
+                                      component.profiles ? component.profiles->narrowest_hwhm(request) : HUGE_VAL});
                 }
         return least;
     };
@@ -156,17 +153,30 @@ SpectrumOptions SpectrumEngine::sum_options(const Sampling &sampling, std::size_
     return made;
 }
 
+void SpectrumEngine::begin(const Job &job)
+{
+    buffers_->workspace.run++;
+    for (const Component &component : components_)
+        if (component.profiles) component.profiles->set_values(job.line_values);
+}
+
 void SpectrumEngine::add_component(const Component &component, const SlopedLayer &layer, int process,
                                    const SumRequest &like)
 {
-    const std::vector<Component::Pass> passes = component.passes(layer, process, false);
-    for (std::size_t k = 0; k < passes.size(); k++) {
-        SumRequest request = like.with(like.progress.share(k, passes.size()));
-        request.options = component.own(request.options);
-        request.gases = passes[k].gases;
-        request.sum.weigh(passes[k].terms);
-        component.sources->add(request);
-    }
+    const auto add = [&](auto &source, bool of_profiles, const Progress &progress) {
+        const std::vector<Component::Pass> passes = component.passes(layer, process, false, of_profiles);
+        for (std::size_t k = 0; k < passes.size(); k++) {
+            SumRequest request = like.with(progress.share(k, passes.size()));
+            request.options = component.own(request.options);
+            request.gases = passes[k].gases;
+            request.sum.weigh(passes[k].terms);
+            source.add(request);
+        }
+    };
+    const bool has_plain = !component.split || component.split->plain.catalogue().line_count() > 0;
+    const double share = !component.profiles ? 0 : has_plain ? 0.5 : 1;
+    if (component.profiles) add(*component.profiles, true, like.progress.part(0, share));
+    if (has_plain) add(*component.sources, false, like.progress.part(share, 1));
 }
 
 /// A tile's error follows its own peak, while the contract follows each point's value. Only the finished sum shows
@@ -306,7 +316,7 @@ Report SpectrumEngine::share(std::span<const Sight> sights, const Work &work, Sp
     std::vector<char> has_begun(1 + partners_.size());
     const auto do_share = [&](const Team::Share &share) {
         SpectrumEngine &engine = share.member == 0 ? *this : *partners_[share.member - 1];
-        if (std::exchange(has_begun[share.member], 1) == 0) engine.buffers_->workspace.run++;
+        if (std::exchange(has_begun[share.member], 1) == 0) engine.begin(work.job);
         Work own = {work.job, work.sampling, work.options, work.most_floor, share.watch, share.warnings};
         if (cuts == 1)
             return engine.fill(sights.subspan(share.first, share.count), own, spectrum, share.first, share.progress);
@@ -329,7 +339,7 @@ Spectrum SpectrumEngine::compute(std::span<const Sight> sights, const Job &job, 
 {
     auto lock = device_->lock();
     Stopwatch watch(*device_);
-    buffers_->workspace.run++;
+    begin(job);
     const std::shared_ptr<const Sampling> sampling = sample(sights, job, watch, warnings);
     watch.stage("allocate");
     Spectrum spectrum(sampling->axis, sights.size(), job.variables.size());
@@ -392,7 +402,7 @@ Preparation SpectrumEngine::prepare(std::span<const Sight> sights, const Progres
         partner->prepare(sights, progress.part(0, 0), warnings);
     const auto lock = device_->lock();
     Stopwatch watch(*device_);
-    buffers_->workspace.run++;
+    begin({});
     Warnings left_for_run;
     const std::shared_ptr<const Sampling> sampling = sample(sights, {}, watch, left_for_run);
     Preparation done;
@@ -420,7 +430,7 @@ double SpectrumEngine::step_for(std::span<const Sight> sights)
 {
     const auto lock = device_->lock();
     Stopwatch watch(*device_);
-    buffers_->workspace.run++;
+    begin({});
     Warnings left_for_run;
     return sample(sights, {}, watch, left_for_run)->step;
 }

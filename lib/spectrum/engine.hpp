@@ -13,8 +13,9 @@ public:
         std::span<const Variable> variables = {};
         bool has_exact_slopes = true; ///< or else they may come from a prepared list
         Calibration calibration = {};
-        double step = 0;                ///< of the axis, in place of one that would be chosen
-        const Planet *planet = nullptr; ///< for a transit
+        double step = 0;                          ///< of the axis, in place of one that would be chosen
+        const Planet *planet = nullptr;           ///< for a transit
+        std::span<const double> line_values = {}; ///< of the options' line variables, as their columns have them
     };
 
     SpectrumEngine(std::shared_ptr<Device> device, std::span<const Absorber> lists, ModelOptions options,
@@ -56,6 +57,8 @@ private:
     std::shared_ptr<const Sampling> sample(std::span<const Sight> sights, const Job &job, Stopwatch &watch,
                                            Warnings &warnings);
     [[nodiscard]] SpectrumOptions sum_options(const Sampling &sampling, std::size_t layers) const;
+    /// Starts a run on this engine's own device.
+    void begin(const Job &job);
     void add_component(const Component &component, const SlopedLayer &layer, int process, const SumRequest &like);
     /// With `is_result`, the sum is fetched as it is checked.
     Accumulator &sum_layer(const SlopedLayer &layer, int process, bool is_result, const Work &work,

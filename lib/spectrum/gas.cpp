@@ -70,7 +70,8 @@ bool Gas::operator==(const Gas &other) const
 {
     using Bytes = std::array<std::byte, sizeof state>;
     return std::bit_cast<Bytes>(state) == std::bit_cast<Bytes>(other.state) &&
-           partner_pressures == other.partner_pressures && departures == other.departures;
+           partner_pressures == other.partner_pressures && departures == other.departures &&
+           line_variable == other.line_variable;
 }
 
 double Gas::energy_slope() const

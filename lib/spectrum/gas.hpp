@@ -48,6 +48,7 @@ struct Gas : Conditions {
     std::array<double, most_species> log_population_slope{};
     std::vector<Dual> partner_pressures;
     std::vector<Dual> departures; ///< log2 of each level's population over that in equilibrium, or none
+    int line_variable = -1;       ///< the one of a line's own parameters that the slopes are along, if any
 };
 
 /// The most that packing can have changed a value of a spectrum, on the contract's scale.

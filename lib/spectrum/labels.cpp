@@ -9,18 +9,6 @@ namespace {
 
 constexpr std::size_t most_layers_noted = 200;
 
-/// Letters, digits and underscores.
-std::string as_name(std::string words)
-{
-    std::ranges::replace_if(
-        words,
-        [](char letter) {
-            return !is_digit(letter) && !(letter >= 'a' && letter <= 'z') && !(letter >= 'A' && letter <= 'Z');
-        },
-        '_');
-    return words;
-}
-
 std::string shown_unit(trifid_axis axis)
 {
     const std::string unit = unit_of(axis);
@@ -46,6 +34,10 @@ std::string layer_text(const Layer &layer, const ModelOptions &options)
 {
     std::string words = text("T = ", number_text(layer.kinetic(), 8), " K");
     if (layer.vibrational != 0) words += text(", Tvib = ", number_text(layer.vibrational, 8), " K");
+    for (int mode = 1; const double kelvin : {layer.symmetric, layer.bending, layer.asymmetric})
+        if (const int number = mode++; kelvin != 0)
+            words += text(", Tvib", number, " = ", number_text(kelvin, 8), " K");
+    if (layer.is_treanor) words += " by Treanor's law";
     if (layer.rotational != 0) words += text(", Trot = ", number_text(layer.rotational, 8), " K");
     if (!layer.populations.empty()) words += text(", ", layer.populations.size(), " populations given");
     words += text(", p = ", number_text(layer.pressure, 8), " atm");
@@ -59,12 +51,15 @@ std::string layer_text(const Layer &layer, const ModelOptions &options)
 
 std::string slit_text(const SlitOptions &slit)
 {
-    const char *const shapes[] = {"none", "Gaussian", "triangular", "trapezoidal", "sinc", "measured"};
+    const char *const shapes[] = {"none", "Gaussian", "triangular", "trapezoidal",
+                                  "sinc", "measured", "Lorentzian", "Voigt"};
     const char *unit = slit.unit == TRIFID_SLIT_CM1 ? " cm-1" : " nm";
     if (slit.shape == TRIFID_SLIT_MEASURED) return text("measured, at ", slit.places.size(), " places in", unit);
     const auto width = [&](double value) {
         return slit.unit == TRIFID_SLIT_RESOLVING_POWER ? text("R = ", value) : text(value, unit);
     };
+    if (slit.shape == TRIFID_SLIT_VOIGT)
+        return text("Voigt, of a Gaussian of FWHM ", width(slit.width), " and a Lorentzian of ", width(slit.top));
     return text(shapes[slit.shape], ", FWHM ", width(slit.width),
                 slit.shape == TRIFID_SLIT_TRAPEZOIDAL ? ", top " + width(slit.top) : "");
 }
@@ -92,6 +87,13 @@ std::vector<TableNote> notes_of(const ModelOptions &options, const Spectrum &spe
 
 } // namespace
 
+std::string as_column_name(std::string words)
+{
+    std::ranges::replace_if(
+        words, [](char letter) { return !is_digit(letter) && !is_letter(letter); }, '_');
+    return words;
+}
+
 Label label_of(const Variable &variable, const ModelOptions &options)
 {
     const Label labels[] = {{"T", "K"},
@@ -100,11 +102,15 @@ Label label_of(const Variable &variable, const ModelOptions &options)
                             {"L", "cm"},
                             {"Tvib", "K"},
                             {"Trot", "K"},
+                            {"Tvib1", "K"},
+                            {"Tvib2", "K"},
+                            {"Tvib3", "K"},
                             {"shift", unit_of(options.axis)},
                             {variable.name, variable.unit},
                             {"radius", "cm"},
                             {"gravity", "cm.s-2"},
-                            {"cloud", "atm"}};
+                            {"cloud", "atm"},
+                            {variable.name, variable.unit}};
     Label label = labels[variable.kind];
     if (variable.kind == Variable::fraction && !options.gases.empty())
         label.name += "_" + printable(options.gases[variable.gas]);
@@ -135,6 +141,8 @@ Table heading_of(const SpectrumEngine &model, const Spectrum &spectrum, std::spa
     std::vector<std::string> molecules;
     for (const Component &component : model.components()) {
         component.absorber.describe(table);
+        if (component.split && component.absorber.lines.catalogue().collisions)
+            table.notes.push_back({"profiles", component.split->summary()});
         for (const std::string &formula : component.absorber.lines.catalogue().molecules())
             if (std::ranges::count(molecules, formula) == 0) molecules.push_back(formula);
     }
@@ -173,8 +181,8 @@ Table heading_of(const SpectrumEngine &model, const Spectrum &spectrum, std::spa
                                          ? quantity.unit
                                          : text(quantity.unit, quantity.unit.empty() ? "" : ".",
                                                 variable.kind == Variable::gravity ? "s2.cm" : along.unit, "-1");
-            table.columns.push_back(
-                {text("d", name(k), "_d", as_name(along.name)), unit, text("the derivative along ", along.name)});
+            table.columns.push_back({text("d", name(k), "_d", as_column_name(along.name)), unit,
+                                     text("the derivative along ", along.name)});
         }
     return table;
 }

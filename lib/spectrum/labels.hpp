@@ -9,6 +9,8 @@ struct Label {
     std::string name, unit;
 };
 
+/// In letters, digits and underscores.
+std::string as_column_name(std::string words);
 /// Such as "T", "x_CO" or "p@2".
 Label label_of(const Variable &variable, const ModelOptions &options);
 Label label_of_quantity(const ModelOptions &options);

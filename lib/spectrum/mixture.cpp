@@ -18,6 +18,36 @@ std::optional<std::size_t> gas_named(const ModelOptions &options, const std::str
     return found == options.gases.end() ? std::nullopt : std::optional<std::size_t>(found - options.gases.begin());
 }
 
+double memory_for_lines(const ModelOptions &options)
+{
+    return options.engine.memory_bytes > 0 ? options.engine.memory_bytes : host_memory_bytes() / 2;
+}
+
+void open_sources(Workspace &workspace, Component &component, const ModelOptions &options, const SpectrumOptions &sums)
+{
+    Absorber plain = component.absorber;
+    component.split = plain.splits->of(plain.lines, {sums.profile, sums.mixes, options.line_variables},
+                                       memory_for_lines(options) / 8);
+    if (component.split) plain.lines = component.split->plain;
+    if (component.split && component.split->others)
+        component.profiles = std::make_unique<ProfileLines>(workspace, component.split);
+    component.sources = std::make_unique<LineSources>(workspace, std::move(plain), component.own(sums));
+}
+
+void warn_of_unused(std::span<const Component> components, const SpectrumOptions &sums, Warnings &warnings)
+{
+    const auto none_has = [&](auto count_in) {
+        return !components.empty() && std::ranges::none_of(components, [&](const Component &one) {
+            return one.split && (count_in(*one.split) > 0 || !one.split->choice.variables.empty());
+        });
+    };
+    if (sums.mixes && none_has([](const ProfileSplit &split) { return split.mixing_count; }))
+        warnings.add("none of the lines has parameters of line mixing, so there is none");
+    if (sums.profile > TRIFID_PROFILE_VOIGT &&
+        none_has([&](const ProfileSplit &split) { return split.counts[sums.profile - TRIFID_PROFILE_VOIGT]; }))
+        warnings.add("none of the lines has parameters for the profile that is named, so each takes a simpler one");
+}
+
 void split(const Absorber &list, const ModelOptions &options, std::vector<Component> &components)
 {
     const Catalogue &catalogue = list.lines.catalogue();
@@ -32,13 +62,14 @@ void split(const Absorber &list, const ModelOptions &options, std::vector<Compon
                                                     "give its mole fraction, or leave its lines out"));
         by_gas[*gas].push_back(species);
     }
-    const double memory = options.engine.memory_bytes > 0 ? options.engine.memory_bytes : host_memory_bytes() / 2;
+    const double memory = memory_for_lines(options);
     for (const auto &[gas, species] : by_gas) {
         Absorber part = {by_gas.size() == 1 ? list.lines : list.lines.only(species, memory / 8),
                          {},
                          list.partition_files,
                          gas == by_gas.begin()->first ? list.origins : std::vector<std::string>()};
         for (const Species one : species) part.partitions[one] = list.partitions.at(one);
+        if (by_gas.size() == 1) part.splits = list.splits;
         components.push_back({std::move(part), gas});
     }
 }
@@ -109,11 +140,14 @@ SlopedLayer::SlopedLayer(const Sight &sight, std::size_t at, std::span<const Var
 }
 
 /// A slope is that of the amount times the cross-section and, if the lines feel the variable, the reverse too.
-std::vector<Component::Pass> Component::passes(const SlopedLayer &layer, int process, bool needed) const
+std::vector<Component::Pass> Component::passes(const SlopedLayer &layer, int process, bool needed,
+                                               bool of_profiles) const
 {
     const auto gas_for = [&](std::size_t plane) {
         Gas made = gas_in(layer.duals[plane]);
         made.state.process = process;
+        if (const int k = layer.duals[plane].line_variable; of_profiles && k >= 0 && split->line_of[k])
+            made.line_variable = k;
         if (process == Float64::IN_EQUILIBRIUM) return made;
         made.departures = departures_of(absorber, layer.duals[plane], layer.layer.populations);
         made.state.source_boltzmann = {layer.boltzmann[0], plane > 0 ? layer.boltzmann[plane] : 0};
@@ -183,8 +217,9 @@ std::vector<Component> components_of(Workspace &workspace, std::span<const Absor
         find_partners(component, options, components, warnings);
         component.has_pedestal =
             options.cuts_water() && component.absorber.lines.catalogue().molecules() == std::vector<std::string>{"H2O"};
-        component.sources = std::make_unique<LineSources>(workspace, component.absorber, component.own(sums));
+        open_sources(workspace, component, options, sums);
     }
+    warn_of_unused(components, sums, warnings);
     return components;
 }
 
@@ -224,7 +259,11 @@ void check(std::span<const Component> components, const Layer &layer, double tol
     if (named == 0 && !layer.populations.empty() && !components.empty())
         throw Error(TRIFID_ERROR_DATA,
                     "none of the populations is of a level that has lines; check their quantum numbers");
-    if (!has_vibration && plain.vibrational.value != plain.rotational.value)
+    if (layer.has_modes() && !components.empty() && std::ranges::none_of(components, [](const Component &one) {
+            return std::ranges::count(one.absorber.lines.catalogue().molecules(), "CO2") > 0;
+        }))
+        refuse_argument("only CO2 has modes with temperatures of their own; give one vibrational temperature");
+    if (!has_vibration && (plain.vibrational.value != plain.rotational.value || layer.has_modes()))
         throw Error(TRIFID_ERROR_DATA,
                     "none of the lines has vibrational levels that can be told apart, as those of diatomic molecules "
                     "and CO2 can; give one temperature, or a list with quantum numbers");

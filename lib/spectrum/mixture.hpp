@@ -5,6 +5,7 @@
 
 #include "spectrum/scene.hpp"
 #include "spectrum/sources/line_sources.hpp"
+#include "spectrum/sources/profile_lines.hpp"
 
 namespace trifid {
 
@@ -33,8 +34,9 @@ struct Component {
         std::vector<Accumulator::Term> terms;
     };
 
-    /// There are none if it adds nothing, unless one is `needed`.
-    [[nodiscard]] std::vector<Pass> passes(const SlopedLayer &layer, int process, bool needed) const;
+    /// There are none if it adds nothing, unless one is `needed`. Only those `of_profiles` follow a line's own
+    /// variables.
+    [[nodiscard]] std::vector<Pass> passes(const SlopedLayer &layer, int process, bool needed, bool of_profiles) const;
     /// In equilibrium, at the rotational temperature.
     [[nodiscard]] Gas gas_in(const DualLayer &layer) const;
     /// Of every layer, or none if the lines could not be prepared for one of them.
@@ -46,7 +48,9 @@ struct Component {
     Absorber absorber;
     std::size_t gas;
     std::vector<std::optional<std::size_t>> partners = {}; ///< the gas, if any, for each further broadener of the list
-    std::unique_ptr<LineSources> sources = nullptr;
+    std::unique_ptr<LineSources> sources = nullptr;        ///< of the lines that a Voigt profile serves
+    std::shared_ptr<const ProfileSplit> split = nullptr;   ///< null if the list has nothing else
+    std::unique_ptr<ProfileLines> profiles = nullptr;      ///< of any other lines
     bool has_pedestal = false; ///< its lines are water's, and a continuum has the rest of them
 };
 

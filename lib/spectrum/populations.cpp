@@ -4,6 +4,7 @@
 #include "lines/levels.hpp"
 #include "lines/physics.hpp"
 #include "runtime/text.hpp"
+#include "spectrum/modes.hpp"
 
 namespace trifid {
 namespace {
@@ -38,8 +39,8 @@ public:
               std::span<const trifid_population> given)
         : table_(*absorber.partitions.at(species)), facts_(absorber.lines.catalogue().facts_of(species)),
           ladder_(absorber.lines.catalogue().levels->ladders.at(species)), layer_(layer),
-          given_(given_for(facts_, given)), at_rotational_(log_sum(layer.rotational)),
-          at_vibrational_(log_sum(layer.vibrational))
+          modes_(*absorber.lines.catalogue().levels, species, facts_, layer), given_(given_for(facts_, given)),
+          at_rotational_(log_sum(layer.rotational)), at_vibrational_(log_sum(layer.vibrational))
     {
         if (given_.empty()) return;
         const double frozen = std::max(ladder_.frozen_temperature, table_.temperatures().front());
@@ -51,7 +52,8 @@ public:
         const Dual in_equilibrium = 0 - log_per_energy * level.energy / layer_.rotational - at_rotational_;
         const auto named = level.electronic.empty() ? given_.find(level.quanta) : given_.end();
         if (named == given_.end())
-            return 0 - log_per_energy * level.energy / layer_.vibrational - at_vibrational_ - in_equilibrium;
+            return 0 - log_per_energy * level.energy / layer_.vibrational - at_vibrational_ + modes_.change(level) -
+                   in_equilibrium;
         if (named->second == 0) return no_intensity;
         return std::log2(named->second / level.weight) - log_constant_ - in_equilibrium;
     }
@@ -72,6 +74,7 @@ private:
     const trifid_isotopologue &facts_;
     const Ladder &ladder_;
     const DualLayer &layer_;
+    Modes modes_;
     Given given_;
     Dual at_rotational_, at_vibrational_;
     double log_constant_ = 0;
@@ -97,7 +100,9 @@ std::vector<Dual> departures_of(const Absorber &absorber, const DualLayer &layer
 Dual source_boltzmann(const DualLayer &layer, double of_populations)
 {
     constexpr double easing = 1e-4; // cm: the change from one to the other is smooth, and costs e^2 at 500 nm
-    const Dual rotational = physics::c2 / layer.rotational, colder = physics::c2 / layer.vibrational - rotational;
+    const Dual hottest =
+        std::ranges::max({layer.vibrational, layer.modes[0], layer.modes[1], layer.modes[2]}, {}, &Dual::value);
+    const Dual rotational = physics::c2 / layer.rotational, colder = physics::c2 / hottest - rotational;
     const double eased = std::tanh(colder.value / easing);
     const Dual source =
         rotational + (colder.value <= 0 ? colder : Dual(easing * eased, (1 - eased * eased) * colder.slope));

@@ -31,6 +31,8 @@ struct SpectrumOptions {
     bool warns_of_step = false;
     bool resolves_faint_lines = false; ///< whether they count toward the narrowest half-width
     bool has_pedestal = false;         ///< whether each line's wing at the cut is taken off it
+    trifid_line_profile profile = TRIFID_PROFILE_RICHEST;
+    bool mixes = false;
 };
 
 /// Ascending wavenumbers: evenly spaced, unless they are listed.

@@ -49,8 +49,11 @@ void check(const Layer &layer, const ModelOptions &options, const std::string &p
     for (const double fraction : layer.fractions) require_within("a mole fraction" + place, fraction, 0, 1, "");
     const double total = std::accumulate(layer.fractions.begin(), layer.fractions.end(), 0.0);
     require(total <= 1 + 1e-9, text("the mole fractions", place, " add up to ", total, "; lower them to 1 or less"));
-    if (layer.vibrational != 0)
-        require_within("the vibrational temperature" + place, layer.vibrational, coldest, hottest, " K");
+    for (const double vibrational : {layer.vibrational, layer.symmetric, layer.bending, layer.asymmetric})
+        if (vibrational != 0)
+            require_within("the vibrational temperature" + place, vibrational, coldest, hottest, " K");
+    require(!layer.is_treanor || !layer.is_in_equilibrium(),
+            "in equilibrium Treanor's populations are Boltzmann's; give a vibrational temperature");
     if (layer.rotational != 0)
         require_within("the rotational temperature" + place, layer.rotational, coldest, hottest, " K");
     for (const trifid_population &level : layer.populations)
@@ -69,9 +72,9 @@ void check(const Variable &variable, const ModelOptions &options, const Sight &s
     require(variable.kind != Variable::fraction || variable.gas < options.fraction_count(),
             text("a variable is of a gas that the model lacks; count them from 0 to ", options.fraction_count() - 1));
     for (std::size_t k = 0; k < sight.size(); k++)
-        require(!variable.touches(k) || ((variable.kind != Variable::vibrational || sight[k].vibrational != 0) &&
-                                         (variable.kind != Variable::rotational || sight[k].rotational != 0)),
-                "a vibrational or rotational temperature is a variable, but has no value; give it one");
+        if (variable.touches(k) && variable.kind >= Variable::vibrational && variable.kind < Variable::drift)
+            if (Layer layer = sight[k]; variable.in(layer) == 0)
+                refuse_argument("a vibrational or rotational temperature is a variable, but has no value; give it one");
 }
 
 } // namespace
@@ -84,7 +87,8 @@ bool ModelOptions::cuts_water() const
 double &Variable::in(Layer &one) const
 {
     double *const members[] = {&one.temperature, &one.pressure,    &one.fractions[kind == fraction ? gas : 0],
-                               &one.length,      &one.vibrational, &one.rotational};
+                               &one.length,      &one.vibrational, &one.rotational,
+                               &one.symmetric,   &one.bending,     &one.asymmetric};
     return *members[kind];
 }
 
@@ -94,7 +98,9 @@ Sight sight_of(const Conditions &gas)
 }
 
 DualLayer::DualLayer(const Layer &layer, const Variable *along, std::size_t at)
-    : drift(along != nullptr && along->kind == Variable::drift ? 1 : 0)
+    : has_modes(layer.has_modes()), is_treanor(layer.is_treanor),
+      drift(along != nullptr && along->kind == Variable::drift ? 1 : 0),
+      line_variable(along != nullptr && along->kind == Variable::line ? static_cast<int>(along->gas) : -1)
 {
     Layer slopes = {0, 0, 0, std::vector<double>(layer.fractions.size())};
     if (along != nullptr && along->kind == Variable::every) slopes = (*along->slopes)[at];
@@ -104,6 +110,9 @@ DualLayer::DualLayer(const Layer &layer, const Variable *along, std::size_t at)
     length = {layer.length, slopes.length};
     vibrational = layer.vibrational != 0 ? Dual(layer.vibrational, slopes.vibrational) : temperature;
     rotational = layer.rotational != 0 ? Dual(layer.rotational, slopes.rotational) : temperature;
+    modes[2] = layer.asymmetric != 0 ? Dual(layer.asymmetric, slopes.asymmetric) : vibrational;
+    modes[1] = layer.bending != 0 ? Dual(layer.bending, slopes.bending) : vibrational;
+    modes[0] = layer.symmetric != 0 ? Dual(layer.symmetric, slopes.symmetric) : modes[1];
     for (std::size_t gas = 0; gas < layer.fractions.size(); gas++)
         fractions.emplace_back(layer.fractions[gas], slopes.fractions[gas]);
     Dual rest = std::accumulate(fractions.begin(), fractions.end(), Dual(1), std::minus());

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "spectrum/dual.hpp"
-#include "spectrum/problem.hpp"
+#include "spectrum/profiles.hpp"
 #include "spectrum/transfer/slit.hpp"
 
 namespace trifid {
@@ -25,6 +25,8 @@ struct ModelOptions {
     [[nodiscard]] bool is_transit() const { return quantity == TRIFID_QUANTITY_TRANSIT_DEPTH; }
     /// Whether a continuum holds the far wings and the pedestals of water's lines.
     [[nodiscard]] bool cuts_water() const;
+    /// Whether every source can give its mean over each step. If not, a mean is taken as a slit is.
+    [[nodiscard]] bool sums_can_average() const { return continua.empty() && !has_profile_lines; }
     [[nodiscard]] std::size_t fraction_count() const { return std::max<std::size_t>(gases.size(), 1); }
 
     trifid_quantity quantity;
@@ -39,10 +41,16 @@ struct ModelOptions {
     std::vector<std::shared_ptr<const Continuum>> continua = {};
     std::string broadener = "air"; ///< what the named gases leave, for the continua
     bool has_partners = true;      ///< or else the other gases broaden a gas's lines as the broadener does
+    std::vector<LineVariable> line_variables = {};
+    bool has_profile_lines = false; ///< the engine finds that out
 };
 
 struct Layer {
-    [[nodiscard]] bool is_in_equilibrium() const { return vibrational == 0 && rotational == 0 && populations.empty(); }
+    [[nodiscard]] bool is_in_equilibrium() const
+    {
+        return vibrational == 0 && rotational == 0 && populations.empty() && !has_modes();
+    }
+    [[nodiscard]] bool has_modes() const { return symmetric != 0 || bending != 0 || asymmetric != 0; }
     [[nodiscard]] double kinetic() const { return temperature != 0 ? temperature : rotational; }
 
     double temperature; ///< zero to follow the rotational one
@@ -51,6 +59,9 @@ struct Layer {
     double vibrational = 0, rotational = 0; ///< zero to follow the temperature
     std::vector<trifid_population> populations = {};
     std::vector<double> fillers = {}; ///< each gas's share of what the fractions leave, or none
+    /// The temperatures of CO2's modes. With zero, the first follows the second, and the others the vibrational one.
+    double symmetric = 0, bending = 0, asymmetric = 0;
+    bool is_treanor = false;
 };
 
 /// In cm, cm/s2 and atm. Its radius and gravity are those at the deepest level.
@@ -66,7 +77,8 @@ using Sight = std::vector<Layer>;
 Sight sight_of(const Conditions &gas);
 
 struct Variable {
-    /// The caller's kinds, the drift of every line's centre, a change in every condition at once, and a planet's.
+    /// A layer's conditions, the drift of every line's centre, a change in every condition at once, a planet's, and one
+    /// of the options' line variables, which `gas` then counts.
     enum Kind : int {
         temperature,
         pressure,
@@ -74,15 +86,19 @@ struct Variable {
         length,
         vibrational,
         rotational,
+        symmetric,
+        bending,
+        asymmetric,
         drift,
         every,
         radius,
         gravity,
-        cloud
+        cloud,
+        line
     };
 
     [[nodiscard]] bool touches(std::size_t one) const { return layer < 0 || std::cmp_equal(layer, one); }
-    /// For the caller's kinds.
+    /// For a layer's conditions.
     [[nodiscard]] double &in(Layer &one) const;
 
     Kind kind;
@@ -104,7 +120,10 @@ struct DualLayer {
 
     Dual temperature, pressure, length, vibrational, rotational;
     std::vector<Dual> fractions;
+    std::array<Dual, 3> modes;
+    bool has_modes, is_treanor;
     double drift = 0;
+    int line_variable = -1;
 };
 
 void check(const ModelOptions &options);

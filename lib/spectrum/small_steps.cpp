@@ -5,8 +5,9 @@ namespace trifid {
 namespace {
 
 constexpr std::size_t sights_remembered = 16;
-constexpr double Layer::*layer_members[] = {&Layer::temperature, &Layer::pressure, &Layer::length, &Layer::vibrational,
-                                            &Layer::rotational};
+constexpr double Layer::*layer_members[] = {&Layer::temperature, &Layer::pressure,   &Layer::length,
+                                            &Layer::vibrational, &Layer::rotational, &Layer::symmetric,
+                                            &Layer::bending,     &Layer::asymmetric};
 
 bool is_same_level(const trifid_population &a, const trifid_population &b)
 {
@@ -22,7 +23,7 @@ double distance_between(const Sight &a, const Sight &b)
         distance = std::max(distance, x == y ? 0 : std::abs(x - y) / std::max(x, y));
     };
     for (std::size_t at = 0; at < a.size() && distance < 1; at++) {
-        if (a[at].fractions.size() != b[at].fractions.size() ||
+        if (a[at].fractions.size() != b[at].fractions.size() || a[at].is_treanor != b[at].is_treanor ||
             !std::ranges::equal(a[at].populations, b[at].populations, is_same_level))
             return HUGE_VAL;
         for (const auto member : layer_members) take(a[at].*member, b[at].*member);

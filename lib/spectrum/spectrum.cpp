@@ -18,6 +18,7 @@ Table as_table(const Spectrum &spectrum)
 {
     const Report &report = spectrum.report;
     Table table = spectrum.heading;
+    table.inputs = table.all_inputs();
     table.notes.insert(
         table.notes.begin(),
         {{"program", std::string("trifid ") + library_version},

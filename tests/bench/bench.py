@@ -10,6 +10,7 @@ import atmosphere_workloads
 import engine_workloads
 import grid_workloads
 import image_workloads
+import laboratory_workloads
 import long_list_workloads
 import model_workloads
 import observation_workloads
@@ -25,7 +26,7 @@ def main() -> None:
     parser.add_argument(
         "workloads",
         nargs="*",
-        help="spectra, long, models, engine, grid, image, file, vast, skies, observations, arrays, python or unusual",
+        help="those that doc/performance.md names; by default, all",
     )
     arguments = parser.parse_args()
     build = arguments.build.resolve()
@@ -37,6 +38,7 @@ def main() -> None:
         "models": lambda: model_workloads.models(build, arguments.data),
         "engine": lambda: engine_workloads.engine(build, arguments.data),
         "atmospheres": lambda: atmosphere_workloads.atmospheres(build, arguments.data),
+        "laboratory": lambda: laboratory_workloads.laboratory(build, arguments.data),
         "grid": lambda: grid_workloads.grid(build, arguments.data),
         "python": lambda: python_workloads.python(build, arguments.data),
         "unusual": lambda: unusual_workloads.unusual(build, arguments.data),

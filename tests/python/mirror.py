@@ -56,7 +56,19 @@ class Handler(BaseHTTPRequestHandler):
         name = LISTS.get(query["iso_ids_list"][0].split(",")[0])
         records = (self.server.data / "lines" / name).read_bytes().splitlines(True) if name else []
         low, high = float(query["numin"][0]), float(query["numax"][0])
-        return b"".join(record for record in records if low <= float(record[3:15]) <= high) or None
+        asked, own = query["request_params"][0].lower().split(",")[1:], []
+        if name and 6200 <= low < high <= 6500 and "co2" in name:
+            table = self.server.data / "physics/shapes/CO2_sdv.data"
+            records, own = (
+                table.read_bytes().splitlines(),
+                json.loads(table.with_suffix(".header").read_text())["extra"],
+            )
+
+        def as_asked(record):
+            values = dict(zip(own, record[161:].split(b","), strict=False))
+            return b",".join([record[:160], *(values.get(column, b"#") for column in asked)]) + b"\n"
+
+        return b"".join(as_asked(record) for record in records if low <= float(record[3:15]) <= high) or None
 
     def do_GET(self):
         url, mirror = urlsplit(self.path), self.server

@@ -24,7 +24,9 @@ def k(lines, span=(2100, 2110), **settings):
 
 def test_a_name_gives_the_files_spectrum_and_is_then_offline(mirror, data):
     fetched = k("hitran:CO")
-    assert [path for path, _ in mirror.log] == ["/lbl/api?iso_ids_list=26,27,28,29,30,31&numin=2000&numax=2300"]
+    assert [path.split("&head")[0] for path, _ in mirror.log] == [
+        "/lbl/api?iso_ids_list=26,27,28,29,30,31&numin=2000&numax=2300"
+    ]
     assert_allclose(fetched.values, k(data / "lines/hitran/co_3iso_2000-2300.par").values, rtol=1e-3)
     header = fetched.to_bytes("txt").decode()
     assert all(word in header for word in ("numin=2000", "xxh64:", "Gordon", "margin"))

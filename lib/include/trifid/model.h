@@ -39,7 +39,9 @@ typedef enum trifid_slit_shape {
     TRIFID_SLIT_TRIANGULAR = 2,
     TRIFID_SLIT_TRAPEZOIDAL = 3,
     TRIFID_SLIT_SINC = 4, /* sin(x) / x, tapered to nothing from its 32nd zero to its 64th */
-    TRIFID_SLIT_MEASURED = 5
+    TRIFID_SLIT_MEASURED = 5,
+    TRIFID_SLIT_LORENTZIAN = 6, /* tapered to nothing from 64 widths to 128 */
+    TRIFID_SLIT_VOIGT = 7       /* a Gaussian of slit_width and a Lorentzian of slit_top, tapered as that is */
 } trifid_slit_shape;
 
 /* In which a slit has the same shape all along the axis. */
@@ -79,6 +81,8 @@ typedef struct trifid_model_options {
     trifid_progress_fn progress;
     void *progress_user;
     uint64_t memory_limit_bytes;
+    trifid_line_profile profile;
+    int mixes_lines; /* to first order, where the lists have the parameters */
 } trifid_model_options;
 
 TRIFID_API void trifid_model_options_init(trifid_model_options *options, size_t size);
@@ -170,6 +174,7 @@ typedef struct trifid_fit_parameter {
     double value;
     double uncertainty; /* one standard deviation; infinite if the data leave it open */
     int is_at_bound;
+    int is_degenerate; /* the other parameters make its uncertainty over 30 times what it would be alone */
 } trifid_fit_parameter;
 
 typedef struct trifid_fit_summary {
@@ -180,6 +185,7 @@ typedef struct trifid_fit_summary {
     const double *covariance; /* a square matrix */
     double residual_rms;
     double reduced_chi_square; /* NaN if no errors were given */
+    const char *source;        /* of one of several scans: its file or column; else empty */
 } trifid_fit_summary;
 
 typedef struct trifid_fit trifid_fit;
@@ -192,11 +198,18 @@ TRIFID_API void trifid_fit_destroy(trifid_fit *fit);
 TRIFID_API const trifid_fit_summary *trifid_fit_describe(const trifid_fit *fit);
 /* The variables, the shift, the gain's terms, and the baseline's. NULL when index is past the end. */
 TRIFID_API const trifid_fit_parameter *trifid_fit_parameter_at(const trifid_fit *fit, size_t index);
-/* Its three conditions are the data, the model and the residual, and its report is of the whole fit. */
+/* Its three conditions are the data, the model and the residual, and its report is of the whole fit. Several spectra
+ * follow one another, and a fourth condition has their numbers. NULL for a scan that could not be begun. */
 TRIFID_API const trifid_spectrum *trifid_fit_spectrum(const trifid_fit *fit);
 /* After a request's fit of an atmosphere's transmittance, and else NULL. At all of the data's points, it has the data
  * over that transmittance, their errors, and the transmittance. */
 TRIFID_API const trifid_spectrum *trifid_fit_corrected(const trifid_fit *fit);
+/* A request's scans, if it has several that share nothing, are each a fit of their own. NULL when index is past the
+ * end. The whole has converged if they all have. Its parameters are the mean and the scatter over those that did, and
+ * its spectrum is a table with a row for each scan. */
+TRIFID_API const trifid_fit *trifid_fit_scan(const trifid_fit *fit, size_t index);
+/* Writes the lines with their fitted parameters, as a CSV list in the layout of MATS. */
+TRIFID_API trifid_status trifid_fit_save_lines(const trifid_fit *fit, const char *path, trifid_error *error);
 
 #ifdef __cplusplus
 }

@@ -84,6 +84,9 @@ public:
     {
         return collect(trifid_fit_parameter_at, get());
     }
+    /// Null past the last.
+    [[nodiscard]] const trifid_fit *scan(size_t index) const { return trifid_fit_scan(get(), index); }
+    void save_lines(const std::string &path) const { call(trifid_fit_save_lines, get(), path.c_str()); }
     [[nodiscard]] const trifid_spectrum *spectrum() const { return trifid_fit_spectrum(get()); }
 
 private:

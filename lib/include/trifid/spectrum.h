@@ -20,6 +20,14 @@ typedef enum trifid_method {
     TRIFID_METHOD_DIRECT = 3  /* every line at every point */
 } trifid_method;
 
+/* The richest profile that a line may take, if its list has the parameters. */
+typedef enum trifid_line_profile {
+    TRIFID_PROFILE_RICHEST = 0,
+    TRIFID_PROFILE_VOIGT = 1,
+    TRIFID_PROFILE_SPEED_DEPENDENT_VOIGT = 2,
+    TRIFID_PROFILE_HARTMANN_TRAN = 3 /* as the first, with a warning if no line takes it */
+} trifid_line_profile;
+
 typedef enum trifid_sampling {
     TRIFID_SAMPLING_POINT = 0,  /* the value at each grid point */
     TRIFID_SAMPLING_AVERAGE = 1 /* the mean over one step, centred on it */

@@ -26,7 +26,7 @@ from ._errors import (
     TrifidWarning,
 )
 from ._fetch import fetch
-from ._fit import Fit, fit
+from ._fit import Fit, Scans, fit
 from ._grid import grid
 from ._hooks import progress
 from ._instrument import Slit, convert_axis
@@ -42,7 +42,8 @@ __all__ = [
     "ArgumentError", "Array", "CancelledError", "Comparison", "ConvolvePlan", "DataError", "Device", "DeviceError",
     "DeviceInfo", "Error", "FileError", "Fit", "FormatError", "Formula", "InternalError", "Isotopologue", "Kernel",
     "KernelError", "Level", "Lines", "Match", "NoDeviceError", "OutOfMemoryError", "Packer", "Parameter",
-    "Preparation", "Report", "Slit", "SourceError", "Species", "Spectrum", "SpectrumPlan", "Step", "TrifidWarning",
+    "Preparation", "Report", "Scans", "Slit", "SourceError", "Species", "Spectrum", "SpectrumPlan", "Step",
+    "TrifidWarning",
     "absent_backends", "compare", "convert_axis", "convolve", "convolve_fits", "cosmology", "devices", "elementwise",
     "empty", "example_co", "example_field", "fetch", "fftn", "fit", "from_dlpack", "grid", "ifftn", "irfftn",
     "isotopologues", "match", "match_psf", "maximum", "minimum", "pack", "partition_sum", "profile", "progress",

@@ -21,6 +21,10 @@ class Layer(TypedDict, total=False):
     mole_fraction: Value | Mapping[str, Value]
     path_length: Value
     tvib: Value
+    tvib1: Value
+    tvib2: Value
+    tvib3: Value
+    distribution: str | None
     trot: Value
     populations: Mapping[Any, float] | Path | Sequence[Path] | None
 

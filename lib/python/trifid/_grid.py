@@ -24,6 +24,8 @@ def grid(
     sampling: str | None = None,
     tolerance: float | None = None,
     wing_cut: Value = None,
+    profile: str | None = None,
+    mixing: bool = False,
     prepare: bool = True,
     resume: bool = False,
     device: DeviceLike = None,
@@ -51,6 +53,8 @@ def grid(
         sampling=sampling,
         tolerance=tolerance,
         wing_cut=wing_cut,
+        profile=profile,
+        mixing=bool(mixing),
         no_prepare=not prepare,
         resume=bool(resume),
     )

@@ -15,9 +15,10 @@ AXES = ("cm-1", "nm", "um", "nm-air", "um-air")
 
 @dataclass(frozen=True, eq=False)
 class Slit:
-    """An instrument's line shape: "gaussian", "triangular", "trapezoidal" (with `top`), "sinc" or "measured".
+    """An instrument's line shape: "gaussian", "lorentzian", "voigt", "triangular", "trapezoidal", "sinc" or "measured".
 
-    `width` is full, at half height. `unit` is that of bare numbers, such as "nm" or "GHz", or "R" for a resolving
+    `top` is a trapezoid's, or the Lorentzian width of a Voigt slit, whose `width` is then the Gaussian one.
+    Widths are full, at half height. `unit` is that of bare numbers, such as "nm" or "GHz", or "R" for a resolving
     power; by default it is the axis's. A measured one has the `values` that a sharp line is recorded as, at `places`.
     """
 
@@ -39,6 +40,8 @@ class Instrument(TypedDict, total=False):
     background: Value
     continuum: Path | Sequence[Path] | None
     wing_cut: Value
+    profile: Literal["auto", "voigt", "sdv", "ht"] | None
+    mixing: bool
     tolerance: float
     method: Literal["auto", "matrix", "tree", "direct"]
     sampling: Literal["point", "average"]
@@ -72,6 +75,6 @@ def set_slit(request: Request, slit: Slit | Path | None) -> None:
     if slit.shape.lower() != "measured" or slit.places is None:
         form = "R={}" if slit.unit in ("R", "r") else "{} " + (slit.unit or "")
         given = [0 if width is None else width for width in (slit.width, slit.top)]
-        widths = given if slit.shape.lower() == "trapezoidal" or np.any(given[1] != 0) else given[:1]
+        widths = given if slit.shape.lower() in ("trapezoidal", "voigt") or np.any(given[1] != 0) else given[:1]
         parts = [words(width) if is_quantity(width) else form.format(words(width)).rstrip() for width in widths]
         request.set("slit", ":".join([slit.shape, *parts]))

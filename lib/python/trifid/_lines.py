@@ -92,6 +92,7 @@ class Selection(TypedDict, total=False):
     molecule: int | str | None
     isotopologues: int | Sequence[int]
     line_range: Value
+    extra_columns: str | Sequence[str] | None
 
 
 class Reading(Selection, total=False):
@@ -136,9 +137,10 @@ def _c_arrays(molecule: Any, isotopologue: Any, columns: Mapping[str, Value]) ->
 
 
 class Lines:
-    """A line list, from HITRAN, HITEMP, HAPI, CDSD, GEISA, ExoMol or packed files, or a folder of them.
+    """A line list, from HITRAN, HITEMP, HAPI, CDSD, GEISA, MATS, ExoMol or packed files, or a folder of them.
 
     molecule, isotopologues, line_range: keep only these lines. The others' wings are then lost.
+    extra_columns: the names of the columns after each record, where no header gives them.
     broadener: a gas, such as "H2", whose widths replace air's.
     partners: the gases of a mixture, whose widths are kept too. `fallback` stands in for those that a file lacks.
     levels: find the vibrational levels, which a gas out of equilibrium needs.

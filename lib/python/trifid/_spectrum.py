@@ -182,6 +182,7 @@ class SpectrumPlan:
             os.path.abspath(one) if not isinstance(one, Lines) and os.path.exists(one) else one for one in sources
         ]
         self._recipe = functools.partial(_plan_again, tables, sources, device=device, **given)
+        self.has_fixed_axis = any(given.get(name) is not None for name in ("step", "points", "resolving_power"))
         self._prepared: tuple[Value, ...] | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -252,7 +253,7 @@ def spectrum(
     gradient: str | Sequence[str] | None = None,
     **settings: Unpack[Settings],
 ) -> Spectrum:
-    """Compute a line-by-line spectrum, within `tolerance` of the exact Voigt sum over every line.
+    """Compute a line-by-line spectrum, within `tolerance` of the exact sum over every line.
 
     The keywords are the options of `trifid spectrum`. Each takes numbers, quantities, or words such as "1bar".
 
@@ -267,6 +268,8 @@ def spectrum(
         or "radiance".
     axis: "cm-1", "nm", "um", "nm-air" or "um-air". `points` replace the range, and `resolving_power` the step.
     slit: a `Slit`, a file, or such as "gaussian:0.5". background: a black body's temperature. wing_cut: in cm-1.
+    profile: the richest that a line may take: "voigt", "sdv" or "ht". mixing: add first-order line mixing.
+    tvib1, tvib2, tvib3: the temperatures of CO2's modes. distribution: "boltzmann" or "treanor".
     tvib, trot, populations: a gas out of equilibrium. Populations are a file, or {v: fraction}, or by CO2's
         (v1, v2, l2, v3, r), or by (molecule, isotopologue, either).
     layers: a file, or dicts of those conditions, from the farthest to the nearest. What they leave out comes from here.

@@ -11,14 +11,29 @@ template <class Types> class LineSum {
 public:
     using Real = typename Types::real;
 
+    /// What one launch of a kernel that sums at each point is given.
+    struct Batch {
+        Groups groups;
+        int items;
+        const DeviceGrid<Types> &grid;
+        const DeviceArray<Span> &spans;
+        Float64::share_layout layout;
+        DeviceArray<Real> &values;
+    };
+    using Launch = std::function<void(const Batch &)>;
+
     explicit LineSum(Device &device) : device_(device), values_(device), spans_(device) {}
 
     /// Their tree is built, unless the sum is direct.
     void add(const LineTree<Types> &lines, const Tiling &tiling, const SumRequest &request);
+    /// By a source's own kernel, which takes about `profiles` of them at each point.
+    void add(tf_index planes, double log_scale, double profiles, const SumRequest &request, const Launch &launch);
 
 private:
-    void sum_untiled(const LineTree<Types> &lines, const Tiling &tiling, const Task &task, Float64::share_layout layout,
-                     const SumRequest &request);
+    Float64::share_layout begin(tf_index planes, bool has_doubts, std::size_t tiles, const SumRequest &request);
+    void in_batches(std::span<const Span> points, tf_index planes, double profiles, Float64::share_layout layout,
+                    const SumRequest &request, const Launch &launch);
+    void finish(Float64::share_layout layout, double log_scale, std::span<const Tile> tiles, const SumRequest &request);
 
     Device &device_;
     std::unique_ptr<DeviceGrid<Types>> grid_;

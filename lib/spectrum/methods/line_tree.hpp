@@ -21,6 +21,21 @@ template <class Types> typename Types::sum_rule sum_rule_for(const Task &task, d
             static_cast<Real>(task.has_pedestal ? std::numbers::inv_pi / (task.wing_cut * task.wing_cut) : 0)};
 }
 
+/// Builds each plane's tree from its leaves.
+template <class Types>
+void merge_tree(Device &device, const typename Types::line_layout &layout,
+                DeviceArray<typename Types::tree_node> &nodes, Stopwatch &watch)
+{
+    watch.stage("tree merge");
+    tf_index children = layout.lines >> layout.block_bits;
+    for (tf_index first = layout.leaves / 2; first > 0; first >>= Types::LEVELS_PER_MERGE) {
+        const tf_index groups = divide_up(children, 2 * Types::NODES_PER_GROUP);
+        device.launch<typename Types::real>(Kernel::tree_merge, {groups, layout.planes}, Types::NODES_PER_GROUP, nodes,
+                                            2 * layout.leaves, first, children);
+        children = groups;
+    }
+}
+
 template <class Types> class LineTree {
 public:
     using Real = typename Types::real;
@@ -43,19 +58,6 @@ public:
     virtual void spread(const DeviceArray<typename Types::matrix_tile> &tiles,
                         const DeviceArray<typename Types::width_class> &classes, tf_index count,
                         DeviceArray<Real> &planes) const = 0;
-
-    /// Builds the tree from its leaves.
-    void merge_tree(Stopwatch &watch)
-    {
-        watch.stage("tree merge");
-        tf_index children = layout_.lines >> layout_.block_bits;
-        for (tf_index first = layout_.leaves / 2; first > 0; first >>= Types::LEVELS_PER_MERGE) {
-            const tf_index groups = divide_up(children, 2 * Types::NODES_PER_GROUP);
-            device_.launch<Real>(Kernel::tree_merge, {groups, layout_.planes}, Types::NODES_PER_GROUP, nodes_,
-                                 2 * layout_.leaves, first, children);
-            children = groups;
-        }
-    }
 
 protected:
     Device &device_;

@@ -178,7 +178,7 @@ template <class Types> void Lattice<Types>::finish(Stopwatch &watch)
         Kernel::lattice_leaves, {divide_up(layout_.lines, Types::NODES_PER_GROUP), layout_.planes},
         Types::NODES_PER_GROUP, planes_, shape_, classes_, static_cast<Real>(plan_.leaf_radius()),
         static_cast<Real>(plan_.leaf_spread()), layout_.leaves, nodes_);
-    this->merge_tree(watch);
+    merge_tree<Types>(this->device_, this->layout_, this->nodes_, watch);
 }
 
 template <class Types>

@@ -97,7 +97,6 @@ const BlockBounds &LineState<Types>::evaluate(std::span<const Gas> gases, std::s
     return bounds_;
 }
 
-/// Whether rounding each line's own values stays within its share of the tolerance.
 template <class Types> bool LineState<Types>::can_represent(const SumRequest &request) const
 {
     if (precision_of<Real> == Precision::float64) return true;
@@ -140,7 +139,7 @@ template <class Types> bool LineState<Types>::add(Workspace &workspace, const Su
         request.sum.narrowest_hwhm =
             std::min(request.sum.narrowest_hwhm, bounds_.narrowest_hwhm(request.grid.start, request.grid.last()));
     const Tiling tiling = plan(request);
-    if (!tiling.is_direct && !has_tree_) this->merge_tree(request.watch);
+    if (!tiling.is_direct && !has_tree_) merge_tree<Types>(device_, layout_, nodes_, request.watch);
     has_tree_ = has_tree_ || !tiling.is_direct;
     workspace.sum<Types>().add(*this, tiling, request);
     return true;
@@ -162,6 +161,9 @@ void LineState<Types>::spread(const DeviceArray<typename Types::matrix_tile> &ti
                                   Types::CELLS_PER_GROUP, position(), state_, layout_, tiles, classes,
                                   count * Types::MATRIX_ORDER * tile_cells, planes);
 }
+
+template class LineState<Float32>;
+template class LineState<Float64>;
 
 void LooseLines::add(Workspace &workspace, const SumRequest &request)
 {

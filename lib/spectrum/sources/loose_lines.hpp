@@ -26,7 +26,10 @@ public:
     const BlockBounds &evaluate(std::span<const Gas> gases, std::size_t run, Stopwatch &watch);
     /// False, having added nothing, if this precision cannot keep the tolerance.
     bool add(Workspace &workspace, const SumRequest &request);
+    /// Whether rounding each line's own values, as last evaluated, stays within its share of the tolerance.
+    [[nodiscard]] bool can_represent(const SumRequest &request) const;
 
+    [[nodiscard]] const DeviceGas<Types> &gas() const { return gas_; }
     [[nodiscard]] const DeviceArray<float> &position() const override { return lines_.columns[position_field]; }
     [[nodiscard]] double near_share(double step) const override;
     void spread(const DeviceArray<typename Types::matrix_tile> &tiles,
@@ -39,7 +42,6 @@ private:
 
     [[nodiscard]] const LineList &list() const { return *lines_.list; }
     void run_kernel(std::span<const Gas> gases, Stopwatch &watch);
-    [[nodiscard]] bool can_represent(const SumRequest &request) const;
     [[nodiscard]] Tiling plan(const SumRequest &request) const;
 
     const DeviceLines &lines_;

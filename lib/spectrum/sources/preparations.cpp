@@ -148,6 +148,7 @@ Preparation Preparations::prepare(const ConditionBox &range, const SumRequest &l
     asked_for_ = 0;
     streamer_.yield(0);
     Preparation done;
+    if (absorber_.lines.catalogue().line_count() == 0) return done;
     for (std::size_t k = 0; k < boxes.size(); k++) {
         const std::size_t merged = prepare_box(boxes[k], like.with(like.progress.share(k, boxes.size())));
         done.merged_lines = k == 0 ? merged : std::min(done.merged_lines, merged);
@@ -172,7 +173,7 @@ std::vector<ConditionBox> Preparations::boxes_that_pay(std::span<const Condition
 {
     std::vector<Conditions> left;
     std::ranges::copy_if(conditions, std::back_inserter(left), [&](const Conditions &gas) { return !holds(gas); });
-    if (left.size() < 2) return {};
+    if (left.size() < 2 || absorber_.lines.catalogue().line_count() == 0) return {};
     std::vector<ConditionBox> paying;
     const double lines = lines_between(absorber_.lines, options_.low, options_.high);
     for (const ConditionBox &part : divided(box_around(left))) {

@@ -101,7 +101,7 @@ std::optional<Slit> Sampler::slit_for(double step, const Need &need) const
     }
     const bool is_even = options_.axis == TRIFID_AXIS_CM1 && step > 0;
     if (options_.engine.sampling == TRIFID_SAMPLING_POINT ||
-        (is_even && options_.is_linear() && !need.has_slopes && options_.continua.empty()))
+        (is_even && options_.is_linear() && !need.has_slopes && options_.sums_can_average()))
         return std::nullopt;
     const bool is_in_um = options_.axis == TRIFID_AXIS_UM || options_.axis == TRIFID_AXIS_UM_AIR;
     const double width = step == 0 ? options_.resolving_power : is_in_um ? 1e3 * step : step;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cmath>
+#include <complex>
 #include <numbers>
 #include <numeric>
 
@@ -16,12 +17,31 @@ namespace {
 constexpr int nodes = Float64::SLIT_NODES, before = nodes / 2 - 1;
 constexpr double gaussian_reach = 3;                        // widths; it has fallen to 1e-11
 constexpr double sinc_zeros = 64, sinc_width = 1.206709129; // the width is over the spacing of the zeros
+constexpr double lorentzian_reach = 128;                    // of its own widths; it is tapered from half of that on
 constexpr std::size_t most_places = 1'000'000;
 
 /// Gauss and Legendre's rule of six points on [-1, 1], by pairs.
 constexpr std::pair<double, double> quadrature[] = {{0.2386191860831969, 0.4679139345726910},
                                                     {0.6612093864662645, 0.3607615730481386},
                                                     {0.9324695142031521, 0.1713244923791704}};
+
+/// The real part of Faddeeva's function, by Matta and Reichel's rule.
+double faddeeva(double x, double y)
+{
+    constexpr double step = 0.5, reach = std::numbers::pi / step;
+    const double nearest = (std::round(x / step - 0.5) + 0.5) * step;
+    double sum = 0;
+    for (int k = -12; k <= 12; k++)
+        sum += std::exp(-std::pow(x - nearest + k * step, 2)) / (std::pow(nearest - k * step, 2) + y * y);
+    const std::complex<double> z(x, y);
+    return sum * y / reach + (y < reach ? 2 * std::exp(-z * z).real() / (1 + std::exp(2 * reach * y)) : 0);
+}
+
+/// 1 up to half of the reach, and 0 at it.
+double taper(double share_of_reach)
+{
+    return std::pow(std::sin(std::numbers::pi * std::max(share_of_reach, 0.5)), 2);
+}
 
 /// Adds `area`, at a fraction of a step past sample `before`, to the weights of the samples around it.
 void share_out(double area, double fraction, double *weights)
@@ -60,11 +80,16 @@ Slit::Slit(const SlitOptions &options, trifid_axis axis)
     } else if (options.shape == TRIFID_SLIT_SINC) {
         response_ = [spacing = width / sinc_width](double offset) {
             const double zeros = std::abs(offset) / spacing, angle = std::numbers::pi * zeros;
-            const double taper = std::sin(std::numbers::pi * std::max(zeros / sinc_zeros, 0.5));
-            return taper * taper * (angle > 0 ? std::sin(angle) / angle : 1);
+            return taper(zeros / sinc_zeros) * (angle > 0 ? std::sin(angle) / angle : 1);
         };
         join_evenly(sinc_zeros * width / sinc_width, 4 * static_cast<int>(sinc_zeros));
         has_negative_lobes_ = true;
+    } else if (options.shape == TRIFID_SLIT_LORENTZIAN) {
+        take_voigt(0, width);
+    } else if (options.shape == TRIFID_SLIT_VOIGT) {
+        if (!(options.top >= 1e-30 && options.top <= 1e30))
+            refuse_argument("a Voigt slit needs a Gaussian width and a Lorentzian one; give both, above zero");
+        take_voigt(width, is_power ? 1 / options.top : options.top);
     } else {
         const double top = options.shape == TRIFID_SLIT_TRIANGULAR ? 0
                            : is_power && options.top != 0          ? 1 / options.top
@@ -78,6 +103,23 @@ Slit::Slit(const SlitOptions &options, trifid_axis axis)
         };
         joints_ = {-foot, -top / 2, top / 2, foot};
     }
+}
+
+/// Both widths are full ones. Its joints are closer near the middle.
+void Slit::take_voigt(double gauss, double lorentz)
+{
+    const double reach = std::max(lorentzian_reach * lorentz, 2 * gaussian_reach * gauss),
+                 scale = 2 * std::sqrt(std::numbers::ln2) / gauss;
+    width_ = 0.5346 * lorentz + std::sqrt(0.2166 * lorentz * lorentz + gauss * gauss);
+    has_wings_ = true;
+    response_ = [=](double offset) {
+        return taper(std::abs(offset) / reach) * (gauss > 0 ? faddeeva(offset * scale, lorentz / 2 * scale)
+                                                            : 1 / (1 + std::pow(2 * offset / lorentz, 2)));
+    };
+    joints_ = {0, -reach, reach, -reach / 2, reach / 2};
+    for (int k = 0; width_ / 4 * std::pow(1.4, k) < reach; k++)
+        for (const double sign : {-1, 1}) joints_.push_back(sign * width_ / 4 * std::pow(1.4, k));
+    std::ranges::sort(joints_);
 }
 
 void Slit::join_evenly(double reach, int pieces)
@@ -142,11 +184,12 @@ double Slit::slope(double wavenumber) const
     return is_in_wavenumber() ? 1 : unit_ == TRIFID_SLIT_NM ? axis_slope(wavenumber, medium_) : 1 / wavenumber;
 }
 
-/// Thinning, filtering and interpolating each err, and take a fiftieth of the tolerance for a Gaussian and a tenth for
-/// a corner.
+/// Thinning, filtering and interpolating each err, and take a fiftieth of the tolerance for a smooth slit and a tenth
+/// for a corner.
 double Slit::smooth_step(double tolerance) const
 {
-    return std::min(0.25 * width_ * std::pow(0.06 * tolerance, 1.0 / nodes), 0.2 * tolerance * ramp_);
+    return std::min((has_wings_ ? 0.15 : 0.25) * width_ * std::pow(0.06 * tolerance, 1.0 / nodes),
+                    0.2 * tolerance * ramp_);
 }
 
 std::vector<double> thinning_taps(int factor)

@@ -14,7 +14,7 @@ namespace trifid {
 struct SlitOptions {
     trifid_slit_shape shape = TRIFID_SLIT_NONE;
     trifid_slit_unit unit = TRIFID_SLIT_CM1;
-    double width = 0, top = 0;
+    double width = 0, top = 0; ///< of a Voigt slit, its Gaussian and Lorentzian widths
     std::vector<double> places = {}, values = {};
 };
 
@@ -51,6 +51,7 @@ public:
 
 private:
     void join_evenly(double reach, int pieces);
+    void take_voigt(double gauss, double lorentz);
     void take_measured(const SlitOptions &options);
 
     trifid_slit_unit unit_;
@@ -59,7 +60,7 @@ private:
     double ramp_ = 0;                        ///< the width of a straight side, or infinite if it has no corners
     std::function<double(double)> response_; ///< to light at this offset from the point
     std::vector<double> joints_;             ///< ascending; it is smooth between them, and zero outside
-    bool has_negative_lobes_ = false;
+    bool has_negative_lobes_ = false, has_wings_ = false;
 };
 
 /// The weights of the samples that thinning by this factor hands to one that it keeps, which is in their middle.
