@@ -22,6 +22,7 @@ include tests/sanitizers/Module.am
 
 # merged/NAME.cpp is the files of NAME_sources, one after another. Compiling them together takes under half the time.
 library_parts = spectrum fetch lines image array api request fit opacity io runtime jobs interface cpu check opencl cuda
+library_parts += reduction
 merged_parts = $(library_parts) program readers conformance unit cli hardening
 merge_sources = $(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/build-aux/merge-sources.sh $(filter %.cpp,$^) >$@.new && mv $@.new $@
 EXTRA_DIST += $(foreach part,$(merged_parts),$($(part)_sources))

@@ -90,6 +90,7 @@ void add_fit(Command &parent);
 void add_grid(Command &parent);
 void add_lines(Command &parent);
 void add_pack(Command &parent);
+void add_reductions(Command &parent);
 void add_spectrum(Command &parent);
 
 } // namespace cli

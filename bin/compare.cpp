@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "bin/arguments.hpp"
+#include "bin/reduction.hpp"
 #include "bin/stages.hpp"
 #include "bin/terminal.hpp"
 
@@ -65,6 +66,37 @@ struct ConvolveSubject : Arguments {
     std::string threads;
 };
 
+struct ReductionSubject : Arguments {
+    explicit ReductionSubject(const Reduction &of) : reduction(of) {}
+    void declare(Command &command) { reduction.declare(*this, command); }
+    const Reduction &reduction;
+};
+
+/// As FITS counts them: from 1, and x first.
+std::string pixel_text(const trifid_view &view, std::size_t index)
+{
+    std::string place = "pixel ";
+    for (int axis = view.rank - 1; axis >= 0; index /= view.shape[axis--])
+        place += std::to_string(index % view.shape[axis] + 1) + (axis > 0 ? "," : "");
+    return place;
+}
+
+int run(const CompareCall &arguments, const ReductionSubject &subject)
+{
+    if (arguments.by_stage())
+        return compare_stages(arguments.devices, arguments.dump, [&](const trifid::Device &pair) {
+            return subject.run([&](const trifid::Request &request) {
+                return trifid::Product(subject.reduction.function, request, {}, pair).warnings();
+            });
+        });
+    const trifid::ReductionComparison comparison = subject.run([&](const trifid::Request &request) {
+        return trifid::ReductionComparison(arguments.devices, subject.reduction.name, request);
+    });
+    print_warnings(comparison.warnings());
+    const trifid::Array image = comparison.reference().plane();
+    return conclude(arguments, comparison.rows(), [&](std::size_t index) { return pixel_text(image.view(), index); });
+}
+
 int run(const CompareCall &arguments, const SpectrumSubject &spectrum)
 {
     if (arguments.by_stage())
@@ -109,18 +141,14 @@ int run(const CompareCall &arguments, const ConvolveSubject &convolve)
                                           mask ? &mask->view() : nullptr);
     });
     print_warnings(comparison.warnings());
-    return conclude(arguments, comparison.rows(), [&view = image.view()](std::size_t index) {
-        std::string place = "pixel "; // as FITS counts them: from 1, and x first
-        for (int axis = view.rank - 1; axis >= 0; index /= view.shape[axis--])
-            place += std::to_string(index % view.shape[axis] + 1) + (axis > 0 ? "," : "");
-        return place;
-    });
+    return conclude(arguments, comparison.rows(), [&](std::size_t index) { return pixel_text(image.view(), index); });
 }
 
 /// The options of the comparison may stand before or after what is compared.
-template <class Subject> void add_subject(Command command, const std::shared_ptr<CompareCall> &earlier)
+template <class Subject, class... Given>
+void add_subject(Command command, const std::shared_ptr<CompareCall> &earlier, const Given &...given)
 {
-    const auto subject = std::make_shared<Subject>();
+    const auto subject = std::make_shared<Subject>(given...);
     const auto later = std::make_shared<CompareCall>();
     subject->declare(command);
     later->declare(command);
@@ -155,6 +183,12 @@ void add_compare(Command &parent)
     add_subject<ConvolveSubject>(
         compare.subcommand("convolve", "Compare a convolution; exits with 1 past the tolerance", convolve.c_str()),
         arguments);
+    for (const Reduction &reduction : reductions()) {
+        const std::string name = reduction.name, help = "Compare trifid " + name + "; exits with 1 past the tolerance",
+                          example = "  trifid compare --devices cpu,opencl " + name + " field.fits ...\n";
+        add_subject<ReductionSubject>(compare.subcommand(reduction.name, help.c_str(), example.c_str()), arguments,
+                                      reduction);
+    }
 }
 
 } // namespace cli

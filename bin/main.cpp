@@ -18,6 +18,7 @@ int main(int argc, char **argv)
             cli::add_pack(root);
             cli::add_convolve(root);
             cli::add_match(root);
+            cli::add_reductions(root);
             cli::add_batch(root);
             cli::add_compare(root);
             cli::add_devices(root);

@@ -16,7 +16,8 @@ constexpr std::pair<std::string_view, Role> roles_by_name[] = {
     {" wht wgt weight weights ivar invvar ", Role::weight},
     {" dq pixeldq groupdq flag flags qual quality mask msk bpm ", Role::flags},
     {" psf psfimage epsf ", Role::psf},
-    {" seg segmap segmentation con ctx area exp exptime exposure time samp coverage nhits hits wave wavelength wmap ",
+    {" seg segmap segmentation con ctx area exp exptime exposure time samp coverage count labels significance nhits "
+     "hits wave wavelength wmap ",
      Role::map},
     {" wcsdvarr d2imarr wcs-tab ", Role::distortion}};
 

@@ -18,33 +18,10 @@ struct Job {
     ConvolveProblem first; ///< of its first section
 };
 
-/// One HDU of the output. It is convolved, made afresh, or copied.
-struct Entry {
-    int number; ///< in the input
+/// One HDU of the output, and the job that convolves it, if any does.
+struct Entry : OutputHdu {
     const Job *job = nullptr;
-    std::unique_ptr<FitsWriter> writer = {};
-    std::optional<std::string> bytes = {};
-    std::uint64_t offset = 0;
 };
-
-trifid_type word_type(const FitsImage &image)
-{
-    constexpr trifid_type types[] = {TRIFID_TYPE_UINT8, TRIFID_TYPE_UINT16, TRIFID_TYPE_UINT32, TRIFID_TYPE_UINT64};
-    return types[std::countr_zero(image.word_bytes())];
-}
-
-/// A mask of one plane repeats.
-Pixels pixels_of(const FitsImage &image)
-{
-    return {natural_type(image), [&image, period = element_count(image.shape())](std::int64_t first, std::int64_t count,
-                                                                                 std::byte *to, trifid_type type) {
-                for (std::int64_t done = 0, part = 0; done < count; done += part) {
-                    const std::int64_t at = (first + done) % period;
-                    part = std::min(count - done, period - at);
-                    image.read(at, part, to + done * element_bytes(type), element_bytes(type));
-                }
-            }};
-}
 
 class FileConvolution {
 public:
@@ -108,7 +85,7 @@ public:
             for (const std::vector<Entry *> &pass : passes) {
                 const Progress own = progress.share(done, count);
                 if (pass[0]->job == nullptr) {
-                    copy(*pass[0], sink, own);
+                    pass[0]->copy(&input_, sink, own);
                     continue;
                 }
                 Preview *shown = pass[0]->job == jobs_.data() ? preview.get() : nullptr;
@@ -178,14 +155,6 @@ private:
         return false;
     }
 
-    void warn_of(std::vector<std::string> hdus, const char *fate)
-    {
-        constexpr std::size_t most_named = 8;
-        if (hdus.size() > most_named) hdus.resize(most_named), hdus.emplace_back("and more");
-        if (!hdus.empty())
-            warnings_.add(text("these HDUs of ", printable(input_.file()->path()), fate, joined(hdus, ", ")));
-    }
-
     void lay_out(const std::string &devices)
     {
         std::vector<const Job *> job_of(members_.size());
@@ -204,21 +173,22 @@ private:
         for (const Member &member : members_) {
             const int number = member.hdu.number;
             if (const Job *job = job_of[number]) {
-                entries_.push_back({number, job, std::make_unique<FitsWriter>(writer_for(*job, member, devices))});
+                entries_.push_back({{number, std::make_unique<FitsWriter>(writer_for(*job, member, devices))}, job});
             } else if (const bool is_wanted = is_kept(member, unchanged, outdated);
                        number == 0 && (!is_wanted || member.hdu.data_bytes == 0)) {
                 Cards cards = member.hdu.cards;
                 if (beams != nullptr) drop_beams(cards);
-                if (!primary_is_packed) entries_.push_back({0, nullptr, {}, empty_primary_bytes(cards)});
+                if (!primary_is_packed) entries_.push_back({{0, {}, empty_primary_bytes(cards)}});
             } else if (member.role == Role::beams && beams != nullptr) {
-                if (beams->is_table) entries_.push_back({number, nullptr, {}, beam_table_bytes(*beams)});
+                if (beams->is_table) entries_.push_back({{number, {}, beam_table_bytes(*beams)}});
             } else if (is_wanted) {
-                entries_.push_back({number});
+                entries_.push_back({{number}});
             }
         }
-        warn_of(unchanged,
-                " are not known to be science, so they are copied unchanged; choose one by its HDU to convolve it: ");
-        warn_of(outdated, " would no longer be true, so they are left out: ");
+        warn_of_hdus(
+            input_, unchanged, warnings_,
+            " are not known to be science, so they are copied unchanged; choose one by its HDU to convolve it: ");
+        warn_of_hdus(input_, outdated, warnings_, " would no longer be true, so they are left out: ");
         if (!input_.is_whole()) // what was chosen comes first
             std::stable_sort(entries_.begin() + 1, entries_.end(), [&](const Entry &a, const Entry &b) {
                 const auto rank = [&](const Entry &entry) {
@@ -227,66 +197,18 @@ private:
                 return rank(a) < rank(b);
             });
         std::uint64_t offset = 0;
-        for (Entry &entry : entries_) {
-            entry.offset = offset;
-            offset += entry.writer  ? entry.writer->bytes()
-                      : entry.bytes ? entry.bytes->size()
-                                    : FitsFile::stored_bytes(members_[entry.number].hdu);
-        }
-    }
-
-    void copy(const Entry &entry, const PlacedSink &sink, const Progress &progress) const
-    {
-        if (entry.bytes) return sink(entry.offset, *entry.bytes);
-        input_.file()->copy(members_[entry.number].hdu,
-                            [&, next = sink_from(sink, entry.offset)](std::string_view bytes) {
-                                progress.report(0);
-                                next(bytes);
-                            });
-    }
-
-    /// A mask of bytes, as Astropy's CCDData saves one, is all bad bits.
-    [[nodiscard]] std::uint64_t bad_bits_of(const Member &member, const FitsImage &image) const
-    {
-        return blanking_.bad_bits.value_or(is_among(member.name, " mask bpm ") && image.word_bytes() == 1 ? UINT64_MAX
-                                                                                                          : 0);
+        for (Entry &entry : entries_) entry.place(offset, &input_);
     }
 
     Report convolve(const std::vector<Entry *> &pass, const Team &team, const Streaming &streaming,
                     const PlacedSink &sink, const Progress &progress)
     {
         const Job &job = *pass[0]->job;
-        std::vector<std::unique_ptr<FitsImage>> images;
-        const auto open = [&](int number, bool may_write) {
-            const FitsImage &image = *images.emplace_back(input_.open(number));
-            Pixels pixels = pixels_of(image);
-            for (Entry *entry : pass)
-                if (entry->number == number && may_write && entry->writer)
-                    pixels.write = std::bind_front(&FitsWriter::write, entry->writer.get());
-            return pixels;
-        };
-        Observation observation = {
-            open(job.group.science, job.group.only < 0), job.mask ? pixels_of(*job.mask) : Pixels(), {}, {}};
-        for (const int number : job.group.companions) {
-            const Member &member = members_[number];
-            if (member.shape.empty()) continue;
-            Pixels pixels = open(number, true);
-            if (member.role != Role::flags) {
-                observation.uncertainties.push_back(
-                    {pixels, member.role == Role::deviation  ? TRIFID_UNCERTAINTY_STANDARD_DEVIATION
-                             : member.role == Role::variance ? TRIFID_UNCERTAINTY_VARIANCE
-                                                             : TRIFID_UNCERTAINTY_INVERSE_VARIANCE});
-                continue;
-            }
-            const FitsImage &image = *images.back();
-            pixels.type = word_type(image);
-            pixels.read = [&image](std::int64_t first, std::int64_t count, std::byte *to, trifid_type) {
-                image.read_words(first, count, to);
-            };
-            observation.flags.push_back({pixels, bad_bits_of(member, image)});
-        }
+        FileObservation images(input_, job.group, job.mask.get(), blanking_);
+        for (Entry *entry : pass)
+            images.pixels_in(entry->number).write = std::bind_front(&FitsWriter::write, entry->writer.get());
         for (Entry *entry : pass) entry->writer->start(sink, entry->offset);
-        Report report = convolve_observation(team, observation, job.smoothing, streaming, progress, warnings_);
+        Report report = convolve_observation(team, images.observation(), job.smoothing, streaming, progress, warnings_);
         for (Entry *entry : pass) entry->writer->finish();
         return report;
     }
@@ -309,13 +231,7 @@ Report convolve_file(std::shared_ptr<Device> device, const InputFile &input, con
 {
     std::vector<std::string> taken = {input.file()->path()};
     if (blanking.mask) taken.push_back(blanking.mask->path());
-    for (const std::string &path : {output.path, output.plot_path}) {
-        if (path.empty()) continue;
-        check_unclaimed(path, taken);
-        taken.push_back(path);
-    }
-    check_fits_output(output.path);
-    if (!output.plot_path.empty()) check_writable(output.plot_path);
+    check_outputs(output, taken);
     if (input.images_named() > 1)
         warnings.add(text(input.images_named(), " images of ", printable(input.file()->path()),
                           " have that name, and only the first is convolved; for all of them, choose no HDU"));

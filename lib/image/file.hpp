@@ -1,15 +1,9 @@
 // Convolves the science images of a FITS file into another, with their uncertainties, flags and beams.
 #pragma once
 
-#include "image/input_file.hpp"
-#include "image/observation.hpp"
+#include "image/output_file.hpp"
 
 namespace trifid {
-
-struct FileOutput {
-    std::string path, plot_path, history; ///< the last two may be empty
-    std::uint64_t memory_limit;
-};
 
 /// `device` may be null, for whichever suits the work. The options' precision need not be settled.
 Report convolve_file(std::shared_ptr<Device> device, const InputFile &input, const KernelChoice &kernel,

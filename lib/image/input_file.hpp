@@ -1,8 +1,11 @@
 // The images of a FITS file that are convolved together, and their masks and beams.
 #pragma once
 
+#include <map>
+
 #include "image/beams.hpp"
 #include "image/contents.hpp"
+#include "image/observation.hpp"
 
 namespace trifid {
 
@@ -51,6 +54,28 @@ private:
     std::vector<Group> groups_;
     bool is_whole_;
     std::ptrdiff_t images_named_ = 0;
+};
+
+/// The type whose words hold the image's flags.
+trifid_type word_type(const FitsImage &image);
+
+/// The readers of one group's images. The input and the mask, which may be null, must outlast it.
+class FileObservation {
+public:
+    FileObservation(const InputFile &input, const InputFile::Group &group, const FitsImage *mask,
+                    const Blanking &blanking);
+    FileObservation(const FileObservation &) = delete;
+    FileObservation &operator=(const FileObservation &) = delete;
+
+    [[nodiscard]] const Observation &observation() const { return observation_; }
+    [[nodiscard]] const FitsImage &science() const { return *images_[0]; }
+    /// Those of one of the group's HDUs, so that they can be given a writer.
+    Pixels &pixels_in(int number) { return *by_number_.at(number); }
+
+private:
+    std::vector<std::unique_ptr<FitsImage>> images_;
+    Observation observation_;
+    std::map<int, Pixels *> by_number_;
 };
 
 } // namespace trifid

@@ -42,27 +42,27 @@ private:
 
 } // namespace
 
-Preview::Preview(const Shape &shape)
+Preview::Panel::Panel(const Shape &shape)
 {
     Shape longer = shape;
     std::erase(longer, 1);
-    if (!longer.empty()) width_ = longer.back();
-    if (longer.size() > 1) height_ = longer[longer.size() - 2];
-    start_ = element_count(shape) / (width_ * height_) / 2 * width_ * height_;
-    bin_ = divide_up(std::max(width_, height_), longest_panel);
-    columns_ = divide_up(width_, bin_);
-    rows_ = divide_up(height_, bin_);
-    cells_.fill(std::vector<Cell>(columns_ * rows_));
+    if (!longer.empty()) width = longer.back();
+    if (longer.size() > 1) height = longer[longer.size() - 2];
+    start = element_count(shape) / (width * height) / 2 * width * height;
+    bin = divide_up(std::max(width, height), longest_panel);
+    columns = divide_up(width, bin);
+    rows = divide_up(height, bin);
+    cells.resize(columns * rows);
 }
 
 void Preview::add(Side side, std::int64_t first, std::int64_t count, const std::byte *pixels, trifid_type type)
 {
-    std::vector<Cell> &cells = cells_[static_cast<std::size_t>(side)];
-    for (std::int64_t at = std::max(first, start_); at < std::min(first + count, start_ + width_ * height_); at++) {
+    auto &[width, height, start, bin, columns, rows, cells] = panels_[static_cast<std::size_t>(side)];
+    for (std::int64_t at = std::max(first, start); at < std::min(first + count, start + width * height); at++) {
         const double value = type == TRIFID_TYPE_FLOAT32 ? reinterpret_cast<const float *>(pixels)[at - first]
                                                          : reinterpret_cast<const double *>(pixels)[at - first];
         if (!std::isfinite(value)) continue;
-        Cell &cell = cells[(at - start_) / width_ / bin_ * columns_ + (at - start_) % width_ / bin_];
+        Cell &cell = cells[(at - start) / width / bin * columns + (at - start) % width / bin];
         cell.sum += value;
         cell.count++;
     }
@@ -70,21 +70,27 @@ void Preview::add(Side side, std::int64_t first, std::int64_t count, const std::
 
 void Preview::write(const std::string &description, const Sink &sink) const
 {
-    const std::int64_t zoom = std::max<std::int64_t>(longest_panel / 2 / std::max(columns_, rows_), 1);
-    const std::int64_t width = std::max(columns_ * zoom, shortest_panel),
-                       height = std::max(rows_ * zoom, shortest_panel);
-    std::vector<Colour> picture((2 * width + gutter) * height, gutter_colour);
-    std::array<std::vector<double>, 2> means;
-    for (std::size_t side = 0; side < 2; side++)
-        for (const Cell &cell : cells_[side]) means[side].push_back(cell.count > 0 ? cell.sum / cell.count : NAN);
-    for (std::size_t side = 0; side < 2; side++) {
-        const Stretch stretch(means[side]);       // its own, since a kernel that is not normalised changes the scale
+    const auto drawn = [](const Panel &panel) {
+        const std::int64_t zoom = std::max<std::int64_t>(longest_panel / 2 / std::max(panel.columns, panel.rows), 1);
+        return std::pair(std::max(panel.columns * zoom, shortest_panel), std::max(panel.rows * zoom, shortest_panel));
+    };
+    const std::int64_t across = drawn(panels_[0]).first + gutter + drawn(panels_[1]).first,
+                       tallest = std::max(drawn(panels_[0]).second, drawn(panels_[1]).second);
+    std::vector<Colour> picture(across * tallest, gutter_colour);
+    std::int64_t left = 0;
+    for (const Panel &panel : panels_) {
+        std::vector<double> means;
+        means.reserve(panel.cells.size());
+        for (const Cell &cell : panel.cells) means.push_back(cell.count > 0 ? cell.sum / cell.count : NAN);
+        const Stretch stretch(means); // its own, since a kernel that is not normalised changes the scale
+        const auto [width, height] = drawn(panel);
         for (std::int64_t y = 0; y < height; y++) // FITS's first row is at the bottom
             for (std::int64_t x = 0; x < width; x++)
-                picture[(height - 1 - y) * (2 * width + gutter) + side * (width + gutter) + x] =
-                    stretch(means[side][y * rows_ / height * columns_ + x * columns_ / width]);
+                picture[(tallest - 1 - y) * across + left + x] =
+                    stretch(means[y * panel.rows / height * panel.columns + x * panel.columns / width]);
+        left += width + gutter;
     }
-    write_png(picture, 2 * width + gutter, description, sink);
+    write_png(picture, across, description, sink);
 }
 
 } // namespace trifid

@@ -12,7 +12,8 @@ class Preview {
 public:
     enum class Side { before, after };
 
-    explicit Preview(const Shape &shape);
+    explicit Preview(const Shape &shape) : Preview(shape, shape) {}
+    Preview(const Shape &before, const Shape &after) : panels_{Panel(before), Panel(after)} {}
 
     /// `count` real pixels, from the image's pixel `first` on.
     void add(Side side, std::int64_t first, std::int64_t count, const std::byte *pixels, trifid_type type);
@@ -23,9 +24,14 @@ private:
         double sum = 0, count = 0;
     };
 
-    std::int64_t width_ = 1, height_ = 1, start_; ///< of the plane, in the image
-    std::int64_t bin_, columns_, rows_;
-    std::array<std::vector<Cell>, 2> cells_;
+    struct Panel {
+        explicit Panel(const Shape &shape);
+        std::int64_t width = 1, height = 1, start; ///< of the plane, in the image
+        std::int64_t bin, columns, rows;
+        std::vector<Cell> cells;
+    };
+
+    std::array<Panel, 2> panels_;
 };
 
 } // namespace trifid

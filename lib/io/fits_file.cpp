@@ -178,6 +178,7 @@ void FitsFile::check_holds(const Hdu &hdu) const
 /// which shows if the header no longer fits its CHECKSUM either.
 void FitsFile::check_datasum(const Hdu &hdu) const
 {
+    if (!checks_datasums_) return;
     const double stated = card_number(hdu.cards, "DATASUM", 0);
     if (stated == 0 || std::isnan(stated)) return;
     if (card_value(hdu.cards, "ZIMAGE") != "T" && !card_value(hdu.cards, "CHECKSUM").empty() &&

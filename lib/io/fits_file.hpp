@@ -45,6 +45,8 @@ public:
     void check_holds(const Hdu &hdu) const;
     /// Throws if the HDU has a DATASUM that is not its data's.
     void check_datasum(const Hdu &hdu) const;
+    /// For a file that is opened again.
+    void skip_datasums() { checks_datasums_ = false; }
     /// `offset` is from the start of the HDU's data.
     void read(const Hdu &hdu, std::uint64_t offset, std::span<std::byte> to) const;
 
@@ -63,6 +65,7 @@ private:
 
     std::string path_, name_;
     ByteStore bytes_;
+    bool checks_datasums_ = true;
 };
 
 /// A number as FITS stores it.

@@ -19,7 +19,7 @@ void write_fits(const Table &table, const Sink &sink)
         factors.push_back(at == std::string::npos ? 1 : 1 / 101325.0);
     }
     const std::size_t rows = table.columns[0].values.size();
-    std::string bytes = table_header_bytes("SPECTRUM", labels, rows, describe(table));
+    std::string bytes = table_header_bytes(table.extension, labels, rows, describe(table));
     for (std::size_t row = 0; row < rows; row++) {
         for (std::size_t k = 0; k < factors.size(); k++) {
             const double value = table.columns[k].values[row] * factors[k];

@@ -28,6 +28,7 @@ struct Table {
     std::vector<std::string> inputs;            ///< the files that it was made from, which it must not replace
     bool has_residual = false;                  ///< the last column is one, and is plotted beneath the others
     bool plots_zero = true;                     ///< or else the plot keeps to the values
+    std::string extension = "SPECTRUM";         ///< its name in a FITS file
 };
 
 using TableWriter = void (*)(const Table &, const Sink &);

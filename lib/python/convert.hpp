@@ -32,6 +32,7 @@ HANDLE(device_list, false);
 HANDLE(fit, false);
 HANDLE(kernel, false);
 HANDLE(lines, false);
+HANDLE(product, false);
 HANDLE(request, false);
 HANDLE(spectrum, false);
 HANDLE(table, false);

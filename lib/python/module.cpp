@@ -203,5 +203,7 @@ NB_MODULE(_core, module)
     BIND(formula_create) BIND(formula_variable) BIND(formula_evaluate)
     BIND(convolve) BIND(convolve_plan_create) BIND(convolve_plan_run) BIND(convolve_plan_run_view)
     BIND(convolve_compare) BIND(profile_create)
+    BIND(stack) BIND(warp) BIND(sky) BIND(filter) BIND(detect) BIND(deconvolve) BIND(reduction_compare)
+    BIND(product_plane) BIND(product_header) BIND(product_column) BIND(product_report)
     // clang-format on
 }

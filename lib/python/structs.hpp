@@ -47,6 +47,7 @@ SIZED(convolve_options, boundary, blanks, fill_value, convolve_blanks, infinity_
       fits_axis, fits_channels, method, precision)
 SIZED(cosmology_options, hubble_km_s_mpc, omega_matter, omega_lambda, omega_radiation)
 SIZED(formula_options, derivative, real)
+SIZED(frame, header, image, mask, uncertainty, flags, uncertainty_kind)
 SIZED(kernel_options, name, file, real)
 SIZED(line_arrays, count, molecule, isotopologue, wavenumber_cm1, intensity_cm, lower_state_energy_cm1,
       air_hwhm_cm1_atm, air_exponent, self_hwhm_cm1_atm, self_exponent, air_shift_cm1_atm)

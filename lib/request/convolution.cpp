@@ -54,6 +54,8 @@ std::string named_after(const Settings &settings, const std::string &image, cons
     return name.stem().string() + suffix;
 }
 
+} // namespace
+
 std::vector<std::string> paths_in(Settings &settings, std::string_view name)
 {
     std::vector<std::string> paths;
@@ -64,8 +66,6 @@ std::vector<std::string> paths_in(Settings &settings, std::string_view name)
     if (paths.empty()) settings.refuse(name, "is required; name a FITS file");
     return paths;
 }
-
-} // namespace
 
 trifid_convolve_method read_method(Settings &settings)
 {
@@ -86,6 +86,23 @@ trifid_convolve_method read_method(Settings &settings)
                 domain != TRIFID_CONVOLVE_AUTO && (domain == TRIFID_CONVOLVE_FFT) != (named == TRIFID_CONVOLVE_FFT),
                 "domain", "method");
     return named;
+}
+
+trifid_type read_precision(Settings &settings)
+{
+    return settings
+        .choice<trifid_type>(
+            "type", {{"auto", TRIFID_TYPE_AUTO}, {"float32", TRIFID_TYPE_FLOAT32}, {"float64", TRIFID_TYPE_FLOAT64}})
+        .value_or(TRIFID_TYPE_AUTO);
+}
+
+std::optional<std::string> read_plot(Settings &settings, std::size_t images)
+{
+    std::optional<std::string> plot = settings.word("plot");
+    if (plot && !lower_case(*plot).ends_with(".png"))
+        settings.refuse("plot", text("writes PNG; end ", printable(*plot), " in .png"));
+    if (plot && images > 1) settings.refuse("plot", "pictures one image; leave it out, or give one");
+    return plot;
 }
 
 void use_astropy_defaults(trifid_convolve_options &options)
@@ -111,11 +128,7 @@ trifid_convolve_options read_convolve_options(Settings &settings)
     for (std::size_t axis = 0; axis < channels.size() && !is_one_channel; axis++)
         options.fits_channels[axis] = settings.counting_in("numchannels", channels[axis]);
     options.method = read_method(settings);
-    options.precision = settings
-                            .choice<trifid_type>("type", {{"auto", TRIFID_TYPE_AUTO},
-                                                          {"float32", TRIFID_TYPE_FLOAT32},
-                                                          {"float64", TRIFID_TYPE_FLOAT64}})
-                            .value_or(TRIFID_TYPE_AUTO);
+    options.precision = read_precision(settings);
     return options;
 }
 
@@ -175,10 +188,7 @@ Report convolve_files(const std::shared_ptr<Device> &device, Settings &settings,
                       const Progress &progress, Warnings &warnings)
 {
     const auto files = read_files(settings, "_convolved.fits");
-    const std::optional<std::string> plot = settings.word("plot");
-    if (plot && !lower_case(*plot).ends_with(".png"))
-        settings.refuse("plot", text("writes PNG; end ", printable(*plot), " in .png"));
-    if (plot && files.size() > 1) settings.refuse("plot", "pictures one image; leave it out, or give one");
+    const std::optional<std::string> plot = read_plot(settings, files.size());
     if (plot) check_unclaimed(*plot, files_named(settings));
     const std::string hdu = settings.word("hdu").value_or(""),
                       history = settings.word("history").value_or(kernel_history(settings));

@@ -13,7 +13,7 @@ std::vector<std::string> files_named(const Settings &settings)
 {
     std::vector<std::string> files;
     for (const std::string_view name : {"data", "points", "bins", "slit", "layers", "populations", "partition", "image",
-                                        "kernel", "mask", "source", "target", "atmosphere"})
+                                        "kernel", "mask", "to", "source", "target", "atmosphere"})
         for (const Settings::Value &value : settings.peek(name)) {
             if (value.layer) std::ranges::copy(files_named(*value.layer), std::back_inserter(files));
             if (value.numbers || value.layer || (name == "slit" && is_slit_shape(value.words)) ||

@@ -35,6 +35,10 @@ constexpr SettingName setting_names[] = {
     {"domain"}, {"type", {}, "dtype"}, {"plot"}, {"history"}, {"makekernel"}, {"minsharpspec", {}, "least_amplitude"},
     {"beam"}, {"bad-bits"}, {"kernel-scale"}, {"radius"}, {"source", "SOURCE"}, {"source-hdu"}, {"source-plane"},
     {"source-scale"}, {"target", "TARGET"}, {"target-hdu"}, {"target-plane"}, {"target-scale"},
+    {"to"}, {"to-hdu"}, {"to-header"}, {"expand"}, {"rotate"}, {"scale"}, {"conserve"}, {"coveredfrac"}, {"errors"},
+    {"weights"}, {"scales"}, {"offsets"}, {"sigma"}, {"rounds"}, {"ignore"}, {"planes"}, {"box"}, {"mesh-filter"},
+    {"subtract"}, {"fill-blanks"}, {"threshold"}, {"sky"}, {"noise"}, {"erode"}, {"dilate"}, {"connectivity"},
+    {"min-area"}, {"catalog"},
     {"kernel-header"}, {"source-header"}, {"target-header"}};
 // clang-format on
 

@@ -68,7 +68,9 @@ public:
         for (std::size_t at = 0; at < kernel.parameters.size(); at++) {
             const Parameter &parameter = kernel.parameters[at];
             const Argument &argument = launch.arguments[at];
-            if (parameter.is_written() &&
+            // Each kind of device lays out a built-in kernel's scratch in its own way, and no later step reads it.
+            const bool is_scratch = launch.program == nullptr && parameter.name == "scratch";
+            if (parameter.is_written() && !is_scratch &&
                 std::ranges::find(outputs, argument.buffer, &Watched::memory) == outputs.end())
                 outputs.push_back({argument.buffer,
                                    {0,

@@ -12,6 +12,7 @@
 #include <trifid/lines.h>
 #include <trifid/model.h>
 #include <trifid/operations.h>
+#include <trifid/reduction.h>
 #include <trifid/request.h>
 #include <trifid/speclines.h>
 #include <trifid/spectrum.h>

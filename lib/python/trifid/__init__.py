@@ -34,19 +34,21 @@ from ._kernel import Formula, Kernel, Parameter, elementwise
 from ._lines import Isotopologue, Level, Lines, Packer, Species, example_co, isotopologues, pack, partition_sum
 from ._match import Match, match, match_psf
 from ._operations import fftn, ifftn, irfftn, repeat, repeat_gradient, rfftn
+from ._reduction import Frame, deconvolve, detect, filter, sky, stack, warp
 from ._spectrum import Preparation, Spectrum, SpectrumPlan, spectrum
 from ._table import read_table
 
 __version__: str = _core.version()
 __all__ = [
     "ArgumentError", "Array", "CancelledError", "Comparison", "ConvolvePlan", "DataError", "Device", "DeviceError",
-    "DeviceInfo", "Error", "FileError", "Fit", "FormatError", "Formula", "InternalError", "Isotopologue", "Kernel",
-    "KernelError", "Level", "Lines", "Match", "NoDeviceError", "OutOfMemoryError", "Packer", "Parameter",
+    "DeviceInfo", "Error", "FileError", "Fit", "FormatError", "Formula", "Frame", "InternalError", "Isotopologue",
+    "Kernel", "KernelError", "Level", "Lines", "Match", "NoDeviceError", "OutOfMemoryError", "Packer", "Parameter",
     "Preparation", "Report", "Slit", "SourceError", "Species", "Spectrum", "SpectrumPlan", "Step", "TrifidWarning",
-    "absent_backends", "compare", "convert_axis", "convolve", "convolve_fits", "cosmology", "devices", "elementwise",
-    "empty", "example_co", "example_field", "fetch", "fftn", "fit", "from_dlpack", "grid", "ifftn", "irfftn",
-    "isotopologues", "match", "match_psf", "maximum", "minimum", "pack", "partition_sum", "profile", "progress",
-    "read_fits", "read_table", "repeat", "repeat_gradient", "rfftn", "speclines", "spectrum", "zeros",
+    "absent_backends", "compare", "convert_axis", "convolve", "convolve_fits", "cosmology", "deconvolve", "detect",
+    "devices", "elementwise", "empty", "example_co", "example_field", "fetch", "fftn", "filter", "fit", "from_dlpack",
+    "grid", "ifftn", "irfftn", "isotopologues", "match", "match_psf", "maximum", "minimum", "pack", "partition_sum",
+    "profile", "progress", "read_fits", "read_table", "repeat", "repeat_gradient", "rfftn", "sky", "speclines",
+    "spectrum", "stack", "warp", "zeros",
 ]  # fmt: skip
 
 _hooks.install()

@@ -9,6 +9,7 @@ from ._convert import Value, choose, each, listed, view
 from ._convolve import Options, image_views, posed
 from ._device import DeviceLike, Report
 from ._lines import LinesLike
+from ._reduction import POSITIONAL, compare_reductions
 from ._spectrum import request_for
 
 
@@ -53,10 +54,14 @@ def _convolutions(names: list[str], image: Any, kernel: Any, *, mask: Any = None
 def compare(
     work: Callable[..., Any] | str, /, *arguments: Any, devices: Sequence[DeviceLike] = (), **settings: Any
 ) -> list[Comparison]:
-    """Run `trifid.spectrum` or `trifid.convolve` with these arguments on each device, by default all but "check"."""
+    """Run `trifid.spectrum`, `convolve`, `stack` or the like with these arguments on each device: all but "check"."""
     names = [str(getattr(device, "id", device)) for device in listed(devices)]
-    is_convolution = choose("the work", getattr(work, "__name__", str(work)), ("spectrum", "convolve"))
-    found = _convolutions(names, *arguments, **settings) if is_convolution else _spectra(names, *arguments, **settings)
+    works = "spectrum", "convolve", *POSITIONAL
+    name = works[choose("the work", getattr(work, "__name__", str(work)), works)]
+    if name in POSITIONAL:
+        found = compare_reductions(names, name, *arguments, **settings)
+    else:
+        found = (_convolutions if name == "convolve" else _spectra)(names, *arguments, **settings)
     return [
         Comparison(row["report"]["device"], **row | {"agrees": bool(row["agrees"]), "report": Report(**row["report"])})
         for row in each(_core.comparison_device, found)

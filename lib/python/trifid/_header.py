@@ -25,7 +25,7 @@ def header_text(image: Any) -> str:
                     header.append(fits.Card(key, value), end=True)
     wcs: Any = getattr(image, "wcs", None)
     if hasattr(wcs, "to_header"):
-        header.update(wcs.to_header())
+        header.update(wcs.to_header(relax=True))
     if unit_of(image):
         header["BUNIT"] = unit_of(image).encode("ascii", "replace").decode()
     return str(header.tostring())

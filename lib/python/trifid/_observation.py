@@ -15,6 +15,16 @@ from ._request import Request
 UNCERTAINTIES = ("std", "var", "ivar")  # trifid_uncertainty, by Astropy's uncertainty_type
 
 
+def uncertainty_of(image: Any) -> tuple[Any, int]:
+    """Its array, or None, and its kind."""
+    uncertainty = getattr(image, "uncertainty", None)
+    if uncertainty is None or uncertainty.array is None:
+        return None, 0
+    if uncertainty.uncertainty_type not in UNCERTAINTIES:
+        raise ArgumentError("the uncertainty is of no known kind; give a StdDevUncertainty or the like")
+    return on_host(uncertainty.array)[0], UNCERTAINTIES.index(uncertainty.uncertainty_type)
+
+
 def convolve_observation(
     image: Any, blank: Any, request: Request, dtype: np.dtype[Any] | None, device: DeviceLike
 ) -> tuple[Any, Report]:
@@ -23,12 +33,9 @@ def convolve_observation(
 
     pixels = on_host(image.data)[0]
     inputs = {"image": pixels}
-    uncertainty, flags, kind = getattr(image, "uncertainty", None), getattr(image, "flags", None), 0
-    if uncertainty is not None and uncertainty.array is not None:
-        if uncertainty.uncertainty_type not in UNCERTAINTIES:
-            raise ArgumentError("the uncertainty is of no known kind; give a StdDevUncertainty or the like")
-        kind = UNCERTAINTIES.index(uncertainty.uncertainty_type)
-        inputs["uncertainty"] = np.broadcast_to(on_host(uncertainty.array)[0], pixels.shape)
+    (uncertainty, kind), flags = uncertainty_of(image), getattr(image, "flags", None)
+    if uncertainty is not None:
+        inputs["uncertainty"] = np.broadcast_to(uncertainty, pixels.shape)
     outputs = {name: np.empty(one.shape, dtype or np.promote_types(one.dtype, "f4")) for name, one in inputs.items()}
     if flags is not None:
         inputs["flags"] = on_host(flags)[0]
