@@ -14,6 +14,7 @@ import long_list_workloads
 import model_workloads
 import observation_workloads
 import python_workloads
+import reduction_workloads
 import spectrum_workloads
 import unusual_workloads
 
@@ -44,6 +45,7 @@ def main() -> None:
         "file": lambda: image_workloads.file_to_file(build),
         "skies": lambda: observation_workloads.skies(build),
         "observations": lambda: observation_workloads.observations(build, arguments.data),
+        "reductions": lambda: reduction_workloads.reductions(build),
         "vast": lambda: image_workloads.vast(build),
         "arrays": lambda: array_workloads.arrays(build),
     }

@@ -4,6 +4,7 @@ The tutorial has its own test, and the commands that build and install are what 
 """
 
 import bz2
+import importlib
 import os
 import re
 import subprocess
@@ -19,6 +20,7 @@ TOP = Path(sys.argv[1])
 PAGES = [TOP / "README.md", *(page for page in sorted(TOP.glob("doc/*.md")) if page.name != "tutorial.md")]
 #: What the pieces of C++ take for granted.
 PRELUDE = """#include <trifid/arrays.hpp>
+#include <trifid/reduction.hpp>
 using namespace trifid;
 int main() {
 const Lines lines({"co.par"});
@@ -41,6 +43,8 @@ def make_inputs():
     parts = {"SCI": images["field"], "ERR": np.ones((200, 200)), "DQ": np.eye(200, dtype="i2")}
     hdus = [fits.ImageHDU(part, fits.Header(sky | {"BUNIT": "adu"}), name) for name, part in parts.items()]
     fits.HDUList([fits.PrimaryHDU(), *hdus]).writeto("exposure.fits")
+    sys.path.insert(0, str(TOP / "tests/python"))
+    importlib.import_module("frames").write_dithers(Path())
     for example in TOP.glob("doc/examples/*.*"):
         Path(example.name).write_bytes(example.read_bytes())
 

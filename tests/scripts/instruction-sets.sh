@@ -19,5 +19,5 @@ baseline | neon) narrower= ;;
 *) fail "unknown instruction set '$widest'" ;;
 esac
 for set in $narrower; do
-    TRIFID_CPU_ISA=$set TRIFID_TEST_DEVICES=cpu tests/conformance_tests --gtest_filter='*Contract*:*LongLists*:*Models.*:*Gradients.*:*Faults*:*Runtime*:*Arrays.*:*Reductions.*:*WholeRange*'
+    TRIFID_CPU_ISA=$set TRIFID_TEST_DEVICES=cpu tests/conformance_tests --gtest_filter='*Contract*:*LongLists*:*Models.*:*Gradients.*:*Faults*:*Runtime*:*Arrays.*:*Reductions.*:*WholeRange*:*Frames.*'
 done
