@@ -29,6 +29,7 @@ struct Table {
     std::vector<std::string> inputs;            ///< the files that it was made from, which it must not replace
     bool has_residual = false;                  ///< the first unplotted column is one, and has a panel of its own
     bool plots_zero = true;                     ///< or else the plot keeps to the values
+    std::string extension = "SPECTRUM";         ///< its name in a FITS file
     std::shared_ptr<const std::vector<std::string>> more_inputs = nullptr; ///< that many tables share
 
     /// Of both kinds.
