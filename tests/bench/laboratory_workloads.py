@@ -1,4 +1,4 @@
-"""Speed-dependent lines beside HAPI, NIST's fit beside SciPy on HAPI's profile, and many scans beside SciPy on RADIS."""
+"""Speed-dependent lines beside HAPI, NIST's fit beside SciPy on HAPI's profile, and scans beside SciPy on RADIS."""
 
 import contextlib
 import functools
@@ -45,8 +45,9 @@ def shapes(trifid: Any, data: Path) -> None:
                     functools.partial(work, WavenumberWing=wing, Environment={"T": 296, "p": atm}, Diluent={"air": 1})
                 )
                 print(
-                    f"  CO2_sdv at {atm} atm: {1e3 * ours:.2f} ms, {ours / voigt:.2f} times our Voigt; {theirs / ours:.0f}x HAPI "
-                    f"with WavenumberWing={wing}, which differs by {abs(values - found.values).max() / values.max():.1e} of the peak",
+                    f"  CO2_sdv at {atm} atm: {1e3 * ours:.2f} ms, {ours / voigt:.2f} times our Voigt; "
+                    f"{theirs / ours:.0f}x HAPI with WavenumberWing={wing}, which differs by "
+                    f"{abs(values - found.values).max() / values.max():.1e} of the peak",
                     file=sys.stderr,
                 )
 
@@ -128,11 +129,12 @@ def many_scans(trifid: Any, data: Path, scratch: Path) -> None:
         scores = (fits.values["T"] - kelvins) / fits.uncertainties["T"]
         np.savetxt(scratch / "scan.txt", np.column_stack([axis, scans[0]]))
         settings: dict[str, object] = {"work": "fit", "file": path, "data": scratch / "scan.txt", "molecule": "CO2"}
-        settings |= {"low": 2385, "high": 2395, "step": 0.01, "slit": slit or 0, "p": 1, "L": 10}
+        settings |= {"low": 2385, "high": 2395, "step": 0.01, "slit": slit or 0, "p": 1, "L": 10, "x": 0.1}
         peer = run(PEER, settings | {"start_T": 1000, "start_x": 0.05, "runs": 5})
         print(
             f"  {SCANS} scans, slit {slit}: {ours:.1f} s, {SCANS * peer['seconds'] / ours:.0f}x SciPy on RADIS; "
-            f"{fits.converged.sum()} converged, in {fits.iterations.mean():.1f} iterations, and T scatters by {scores.std():.2f} errors"
+            f"{fits.converged.sum()} converged, in {fits.iterations.mean():.1f} iterations, "
+            f"and T scatters by {scores.std():.2f} errors"
         )
 
 

@@ -45,8 +45,9 @@ def fit(settings: dict[str, str]) -> dict[str, float]:
         spectra += 1
         temperature, fraction = scaled * start
         spectrum = factory.eq_spectrum(Tgas=temperature, mole_fraction=fraction)
-        spectrum.apply_slit(width, "cm-1", shape="gaussian", verbose=False)
-        axis, values = spectrum.get("transmittance", wunit="cm-1")
+        if width > 0:
+            spectrum.apply_slit(width, "cm-1", shape="gaussian", verbose=False)
+        axis, values = spectrum.get("transmittance" if width > 0 else "transmittance_noslit", wunit="cm-1")
         return np.asarray(np.interp(points, axis, values) - data)
 
     residuals(np.ones(2))  # this compiles its kernels, and is not counted

@@ -29,6 +29,16 @@ def carbon_dioxide(data):
     return (data / "physics/measured/co2_R16e_lines.csv", *arrays), gas | settings, residuals
 
 
+def carbon_dioxide_without_background(data):
+    """MATS's background has more freedom than three etalons, so its residuals are compared with that taken off."""
+    (lines, axes, values), settings, residuals = carbon_dioxide(data)
+    parts = pd.read_csv(data / "physics/measured/co2_R16e_mats_fit.csv").groupby("Spectrum Number")
+    values = [own - 1e-6 * part["Background"].values for own, (_, part) in zip(values, parts, strict=True)]
+    settings |= {"etalon": None, "free": f"position+strength:{R16E}"}
+    settings |= {"shared": f"width+speed-dependence+speed-shift+narrowing:{R16E}"}
+    return (lines, axes, values), settings, residuals
+
+
 def oxygen(data):
     arrays, gas, residuals = spectra_in(data / "physics/measured/o2_mats_fit.csv")
     settings = {"mole_fraction": 0.01949, "baseline": 1, "etalon": 1 / 1.271443, "profile": "sdv"}

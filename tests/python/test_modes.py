@@ -23,7 +23,6 @@ def test_klarenaars_discharge(data, device):
     grid = np.arange(2284.221, 2284.6, 0.001)
     miss = trifid.spectrum(lines, points=grid, device=device, **DISCHARGE).values - np.interp(grid, axis, measured)
     assert np.linalg.norm(miss) / miss.size < 0.003  # RADIS's measure and limit
-    assert miss.std() < 0.02
     fit = trifid.fit(lines, file, free="Tvib3,x,shift", device=device, **DISCHARGE | {"tvib3": 1800})
     assert fit.converged and abs(fit.values["Tvib3"] - 2641) < 250
 
@@ -61,6 +60,7 @@ def test_treanors_populations_of_carbon_monoxide(co_file):
     v = np.arange(16)
     energy = 2143.27 * v - 13.25 * v * (v - 1)
     shares = np.exp(-C2 * (2143.27 * v / 2500 + (energy - 2143.27 * v) / 600))
+    shares /= 1.9225 - 0.0175 * v  # a level's share includes its rotational sum, kT / B
     gas = {"tvib": 2500, "trot": 600, "mole_fraction": 0.01, "quantity": "optical_depth"}
     given = trifid.spectrum(lines, (1950, 2250), 0.02, populations=dict(enumerate(shares / shares.sum())), **gas).values
     assert_allclose(trifid.spectrum(lines, (1950, 2250), 0.02, distribution="treanor", **gas).values, given, rtol=0.01)

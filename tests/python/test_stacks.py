@@ -65,6 +65,15 @@ def test_the_default_clips_by_the_median_absolute_deviation(device, count):
     assert_allclose(trifid.stack(frames, device=device), quietly(np.nanmean, kept, 0), 1e-13)
 
 
+def test_five_frames_without_errors_keep_their_good_values(device):
+    frames = np.random.default_rng(5).normal(100, 3, (5, 150, 150))
+    frames[2, ::10, ::10] += 60
+    image, error, counts = trifid.stack(frames, planes="error,count", device=device)
+    assert (counts[::10, ::10] < 5).all() and 0.01 <= (counts < 5).mean() < 0.025
+    assert image.std() < 1.04 * 3 / np.sqrt(5)
+    assert (abs(image - 100) > 5 * error).mean() < 0.012  # Student's t gives 0.75%
+
+
 def test_short_stacks():
     assert one_pixel([9, 10, 10, 11, 100]) == one_pixel([10, 10, 10, 10, 100], "u2") == 10
     assert one_pixel([9, 10, 10, 11, 100], like="astropy") == 28

@@ -69,6 +69,11 @@ bool is_same_unit(const InputImage &first, const InputImage &frame)
     return one.empty() || other.empty() || std::abs(one[0].area() / other[0].area() - 1) < 0.01;
 }
 
+bool has_wcs(const InputImage &image, Warnings &warnings)
+{
+    return static_cast<bool>(Astrometry::of(image.header.cards, image.label, warnings));
+}
+
 } // namespace
 
 void check_alike(std::span<const InputImage> frames, const Agreement &agreement, Warnings &warnings)
@@ -89,6 +94,10 @@ void check_alike(std::span<const InputImage> frames, const Agreement &agreement,
         if (const int axis = axis_that_differs(first, frame); axis != 0)
             refuse_argument(text("the planes of ", frame.label, " are not those of ", first.label, " along axis ", axis,
                                  "; regrid it", anyway("wcs")));
+        if (!agreement.is_warped && sky_cards(first.header.cards) != sky_cards(frame.header.cards) &&
+            has_wcs(first, warnings) != has_wcs(frame, warnings))
+            refuse_argument(text(frame.label, " differs from ", first.label,
+                                 ", since only one of them has a WCS; give both one", anyway("wcs")));
         if (const double shift = agreement.is_warped ? 0 : shift_between(first, frame, warnings); shift > most_shift)
             refuse_argument(text("the WCS of ", frame.label, " differs from that of ", first.label,
                                  std::isinf(shift) ? "" : text(" by up to ", number_text(shift, 3), " pixels"), "; ",

@@ -45,11 +45,40 @@ public:
         const std::vector<Region> regions =
             work_.cut(size_of(task_.shape), {}, reals, warping_ != nullptr ? Tiling::squares : Tiling::rows_first);
         work_.watch.note_method(stack_methods.at(options_.method));
-        for (std::size_t k = 0; k < regions.size(); k++) stack(regions[k], progress.share(k, regions.size()));
+        if (options_.method == Constants::STACK_BY_MAD && !has_errors_) noise_ = usual_scatter(progress.part(0, 0));
+        for (std::size_t k = 0; k < regions.size(); k++) {
+            const Stacked made = stack(regions[k], wants_spread_, progress.share(k, regions.size()));
+            outputs_.put(Plane::image, regions[k], made.values);
+            outputs_.put(Plane::error, regions[k], made.errors);
+            outputs_.put(Plane::count, regions[k], made.counts);
+            outputs_.put(Plane::flags, regions[k], made.flags);
+        }
     }
 
 private:
-    void stack(const Region &region, const Progress &progress)
+    struct Stacked {
+        Array values, errors, counts, flags;
+    };
+
+    /// A few values often agree by chance. Clipping by their own scatter would then drop the good ones around them,
+    /// and leave an error that is far too small. So the scatter in the middle of the image sets a floor.
+    double usual_scatter(const Progress &progress)
+    {
+        constexpr std::int64_t side = 64, least_pixels = 1000, most_frames = 32;
+        const Size3 image = size_of(task_.shape), size = {std::min(side, image[0]), std::min(side, image[1]), 1};
+        if (std::ssize(task_.inputs) > most_frames || volume(size) < least_pixels || image[2] > 1) return 0;
+        const Stacked sample = stack({{(image[0] - size[0]) / 2, (image[1] - size[1]) / 2, 0}, size}, true, progress);
+        const std::vector<double> errors = work_.download<double>(sample.errors, TRIFID_TYPE_FLOAT64),
+                                  counts = work_.download<double>(sample.counts, TRIFID_TYPE_FLOAT64);
+        std::vector<double> scatters;
+        for (std::size_t k = 0; k < errors.size(); k++)
+            if (counts[k] > 2 && std::isfinite(errors[k])) scatters.push_back(errors[k] * std::sqrt(counts[k]));
+        if (std::ssize(scatters) < least_pixels) return 0;
+        std::ranges::nth_element(scatters, scatters.begin() + std::ssize(scatters) / 2);
+        return scatters[scatters.size() / 2];
+    }
+
+    Stacked stack(const Region &region, bool wants_spread, const Progress &progress)
     {
         std::vector<std::size_t> present;
         for (std::size_t k = 0; k < task_.inputs.size(); k++)
@@ -74,8 +103,10 @@ private:
             if (patch.flags)
                 work_.launch(Kernel::stack_flags, flat_groups(count), patch.values, *patch.flags, flags, count);
         }
-        combine(present, region);
-        outputs_.put(Plane::flags, region, flags);
+        const auto spread = [&] { return wants_spread ? work_.make(region.size) : work_.spare; };
+        Stacked made = {work_.make(region.size), spread(), spread(), flags};
+        combine(present, region, wants_spread, made);
+        return made;
     }
 
     void reserve(Array &room, std::int64_t count) const
@@ -118,11 +149,11 @@ private:
         return patch;
     }
 
-    void combine(const std::vector<std::size_t> &present, const Region &region)
+    void combine(const std::vector<std::size_t> &present, const Region &region, bool wants_spread, const Stacked &made)
     {
         const int frames = static_cast<int>(present.size());
         const double heaviest = std::ranges::max(options_.weights);
-        double quantum = 0;
+        double quantum = noise_;
         for (const std::size_t frame : present)
             quantum = std::max(quantum, task_.inputs[frame].quantum * std::abs(options_.scales[frame]));
         reserve(scratch_, (volume(region.size) + Constants::WIDEST_STACK_BLOCK) * frames);
@@ -131,8 +162,6 @@ private:
             network_ = work_.upload(pairs, TRIFID_TYPE_INT32);
             std::tie(network_frames_, pairs_) = std::pair(frames, static_cast<int>(pairs.size() / 2));
         }
-        const auto spread = [&] { return wants_spread_ ? work_.make(region.size) : work_.spare; };
-        const Array out = work_.make(region.size), errors = spread(), counts = spread();
         work_.watch.stage("combine");
         work_.with_types([&]<class T>(T) {
             using Real = typename T::real;
@@ -155,14 +184,11 @@ private:
                                                is_plain_,
                                                has_errors_,
                                                options_.weighs_by_errors,
-                                               wants_spread_};
+                                               wants_spread};
             work_.launch(Kernel::stack_combine, flat_groups(job.count, T::STACK_SPAN),
                          held_.empty() ? joined_ : held_[0], work_.upload(table, TRIFID_TYPE_INT64),
-                         network_.value_or(joined_), scratch_, out, errors, counts, job);
+                         network_.value_or(joined_), scratch_, made.values, made.errors, made.counts, job);
         });
-        outputs_.put(Plane::image, region, out);
-        outputs_.put(Plane::error, region, errors);
-        outputs_.put(Plane::count, region, counts);
     }
 
     const Task &task_;
@@ -171,6 +197,7 @@ private:
     const Workspace &work_;
     Outputs &outputs_;
     bool wants_spread_, has_errors_, is_plain_;
+    double noise_ = 0;
     Array scratch_, joined_;
     std::vector<Array> held_;
     std::vector<std::int64_t> places_;

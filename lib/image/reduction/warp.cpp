@@ -143,8 +143,8 @@ Warping::Warping(Task &task, const WarpOptions &options, bool fills, Warnings &w
                               "' is not known, so each pixel is taken to hold a flux; if it is a surface brightness, "
                               "say to conserve that"));
         if (!placements_[k].footprint().meets_in_plane({{}, {grid.width, grid.height, 1}}))
-            warnings.add(
-                text(image.label, " lies outside ", grid.label, ", and adds nothing; expand the grid to hold it"));
+            warnings.add(text(image.label, " lies outside ", grid.label,
+                              ", and adds nothing; if it is of the same field, expand the grid"));
     }
     task.shape.back() = grid.width;
     task.shape[task.shape.size() - 2] = grid.height;
