@@ -42,6 +42,8 @@
     <elf-symbol name='trifid_cosmology_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_cosmology_evaluate' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_cosmology_options_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_deconvolve' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_detect' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_device_describe' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_device_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_device_list_backend' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -55,11 +57,14 @@
     <elf-symbol name='trifid_device_wait' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_example_co' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_example_field' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_filter' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_fit_corrected' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_fit_describe' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_fit_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_fit_options_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_fit_parameter_at' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_fit_save_lines' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_fit_scan' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_fit_spectrum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_fits_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_fits_open' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -69,6 +74,7 @@
     <elf-symbol name='trifid_formula_evaluate' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_formula_options_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_formula_variable' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_frame_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_grid_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_grid_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_grid_finish' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -120,10 +126,16 @@
     <elf-symbol name='trifid_pair_options_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_partition_sum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_preparation_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_product_column' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_product_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_product_header' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_product_plane' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_product_report' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_profile_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_profile_match' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_real_argument' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_reduce_options_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_reduction_compare' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_report_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_report_stage' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_request_add_layer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -150,6 +162,7 @@
     <elf-symbol name='trifid_request_set' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_request_set_numbers' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_request_spectrum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_sky' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_specline_at' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_specline_observe' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_specline_redshift' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -178,12 +191,14 @@
     <elf-symbol name='trifid_spectrum_values' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_spectrum_variable' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_spectrum_write' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_stack' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_table_column' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_table_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_table_load' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_table_load_block' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_version' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_view_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_warp' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
   <abi-instr address-size='64' path='abi.c' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' id='a84c031d'/>
@@ -259,6 +274,13 @@
       <enumerator name='TRIFID_FFT_REAL' value='2'/>
       <enumerator name='TRIFID_FFT_REAL_INVERSE' value='3'/>
     </enum-decl>
+    <enum-decl name='trifid_line_profile' id='2aa6a4cd'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='TRIFID_PROFILE_RICHEST' value='0'/>
+      <enumerator name='TRIFID_PROFILE_VOIGT' value='1'/>
+      <enumerator name='TRIFID_PROFILE_SPEED_DEPENDENT_VOIGT' value='2'/>
+      <enumerator name='TRIFID_PROFILE_HARTMANN_TRAN' value='3'/>
+    </enum-decl>
     <enum-decl name='trifid_method' id='389a4e90'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='TRIFID_METHOD_AUTO' value='0'/>
@@ -299,6 +321,8 @@
       <enumerator name='TRIFID_SLIT_TRAPEZOIDAL' value='3'/>
       <enumerator name='TRIFID_SLIT_SINC' value='4'/>
       <enumerator name='TRIFID_SLIT_MEASURED' value='5'/>
+      <enumerator name='TRIFID_SLIT_LORENTZIAN' value='6'/>
+      <enumerator name='TRIFID_SLIT_VOIGT' value='7'/>
     </enum-decl>
     <enum-decl name='trifid_slit_unit' id='07f29786'>
       <underlying-type type-id='9cac1fee'/>
@@ -634,8 +658,11 @@
       <data-member access='public' layout-offset-in-bits='256'>
         <var-decl name='is_at_bound' type-id='95e97e5e' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='is_degenerate' type-id='95e97e5e' visibility='default'/>
+      </data-member>
     </class-decl>
-    <class-decl name='trifid_fit_summary' size-in-bits='448' is-struct='yes' visibility='default' id='cdfdd6b2'>
+    <class-decl name='trifid_fit_summary' size-in-bits='512' is-struct='yes' visibility='default' id='cdfdd6b2'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='converged' type-id='95e97e5e' visibility='default'/>
       </data-member>
@@ -657,6 +684,9 @@
       <data-member access='public' layout-offset-in-bits='384'>
         <var-decl name='reduced_chi_square' type-id='a0eb0f08' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='source' type-id='80f4b756' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='trifid_formula_options' size-in-bits='192' is-struct='yes' visibility='default' id='d2595085'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -667,6 +697,29 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='real' type-id='e3917c31' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='trifid_frame' size-in-bits='448' is-struct='yes' visibility='default' id='8f78e1b7'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='header' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='image' type-id='d090dfe8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='mask' type-id='d090dfe8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='uncertainty' type-id='d090dfe8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='flags' type-id='d090dfe8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='uncertainty_kind' type-id='f2c66057' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='trifid_grid_opening' size-in-bits='256' is-struct='yes' visibility='default' id='c4cff579'>
@@ -911,7 +964,7 @@
         <var-decl name='pixel_arcsec' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='trifid_model_options' size-in-bits='1472' is-struct='yes' visibility='default' id='4611d3fa'>
+    <class-decl name='trifid_model_options' size-in-bits='1536' is-struct='yes' visibility='default' id='4611d3fa'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -989,6 +1042,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1408'>
         <var-decl name='memory_limit_bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1472'>
+        <var-decl name='profile' type-id='1a0be921' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1504'>
+        <var-decl name='mixes_lines' type-id='95e97e5e' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='trifid_observation' size-in-bits='448' is-struct='yes' visibility='default' id='ca2be660'>
@@ -1322,6 +1381,7 @@
     <typedef-decl name='trifid_fits' type-id='90e0551a' id='3db25ce1'/>
     <typedef-decl name='trifid_formula' type-id='d0b2a238' id='03c3db71'/>
     <typedef-decl name='trifid_formula_options' type-id='d2595085' id='76d61104'/>
+    <typedef-decl name='trifid_frame' type-id='8f78e1b7' id='d1faad4a'/>
     <typedef-decl name='trifid_grid' type-id='bc35ed1e' id='eb0f9485'/>
     <typedef-decl name='trifid_grid_opening' type-id='c4cff579' id='e699e8e2'/>
     <typedef-decl name='trifid_grid_part' type-id='43d6a4ee' id='27275bc7'/>
@@ -1333,6 +1393,7 @@
     <typedef-decl name='trifid_level' type-id='86c10414' id='4baedc51'/>
     <typedef-decl name='trifid_line' type-id='aa3c300c' id='87375ec3'/>
     <typedef-decl name='trifid_line_arrays' type-id='2902f093' id='d28deaae'/>
+    <typedef-decl name='trifid_line_profile' type-id='2aa6a4cd' id='1a0be921'/>
     <typedef-decl name='trifid_lines' type-id='7bc057ed' id='8c2a0f10'/>
     <typedef-decl name='trifid_load_options' type-id='01d1a55f' id='9552fdf0'/>
     <typedef-decl name='trifid_match_quality' type-id='55fdd9c1' id='3561e4ac'/>
@@ -1347,6 +1408,7 @@
     <typedef-decl name='trifid_parameter' type-id='1ef589a1' id='e42e66fc'/>
     <typedef-decl name='trifid_population' type-id='ba6a2101' id='112c99f6'/>
     <typedef-decl name='trifid_preparation' type-id='8b092893' id='12dcc696'/>
+    <typedef-decl name='trifid_product' type-id='58a17f7d' id='1c7d7328'/>
     <typedef-decl name='trifid_progress_fn' type-id='90568e29' id='66bfdff7'/>
     <typedef-decl name='trifid_quantity' type-id='a1d61b38' id='554b3eac'/>
     <typedef-decl name='trifid_reduce_options' type-id='d0cecc41' id='c33b05c2'/>
@@ -1432,6 +1494,8 @@
     <pointer-type-def type-id='86a21f61' size-in-bits='64' id='3c374311'/>
     <qualified-type-def type-id='76d61104' const='yes' id='60fcfe74'/>
     <pointer-type-def type-id='60fcfe74' size-in-bits='64' id='0c446dfa'/>
+    <qualified-type-def type-id='d1faad4a' const='yes' id='c62cf81a'/>
+    <pointer-type-def type-id='c62cf81a' size-in-bits='64' id='28cab390'/>
     <qualified-type-def type-id='eb0f9485' const='yes' id='ae379af5'/>
     <pointer-type-def type-id='ae379af5' size-in-bits='64' id='2088cd0d'/>
     <qualified-type-def type-id='e699e8e2' const='yes' id='e31f8812'/>
@@ -1469,6 +1533,8 @@
     <pointer-type-def type-id='1bf272ec' size-in-bits='64' id='c4aaadb2'/>
     <qualified-type-def type-id='112c99f6' const='yes' id='72487186'/>
     <pointer-type-def type-id='72487186' size-in-bits='64' id='940af1c4'/>
+    <qualified-type-def type-id='1c7d7328' const='yes' id='66c238d8'/>
+    <pointer-type-def type-id='66c238d8' size-in-bits='64' id='b5bfa4f6'/>
     <qualified-type-def type-id='c33b05c2' const='yes' id='14ee5152'/>
     <pointer-type-def type-id='14ee5152' size-in-bits='64' id='6b2a3fe8'/>
     <qualified-type-def type-id='a31e7b37' const='yes' id='2049d287'/>
@@ -1528,6 +1594,7 @@
     <pointer-type-def type-id='03c3db71' size-in-bits='64' id='bee3532e'/>
     <pointer-type-def type-id='bee3532e' size-in-bits='64' id='83dbaf4c'/>
     <pointer-type-def type-id='76d61104' size-in-bits='64' id='d4e30c25'/>
+    <pointer-type-def type-id='d1faad4a' size-in-bits='64' id='cb3a087f'/>
     <pointer-type-def type-id='eb0f9485' size-in-bits='64' id='c542d844'/>
     <pointer-type-def type-id='c542d844' size-in-bits='64' id='f63ab52a'/>
     <pointer-type-def type-id='2d5f01d0' size-in-bits='64' id='b5e83951'/>
@@ -1551,6 +1618,8 @@
     <pointer-type-def type-id='dc45de42' size-in-bits='64' id='29fd1db8'/>
     <pointer-type-def type-id='0f870520' size-in-bits='64' id='11c8ed07'/>
     <pointer-type-def type-id='12dcc696' size-in-bits='64' id='e1e6fdd3'/>
+    <pointer-type-def type-id='1c7d7328' size-in-bits='64' id='02b0566d'/>
+    <pointer-type-def type-id='02b0566d' size-in-bits='64' id='8297d1c5'/>
     <pointer-type-def type-id='c33b05c2' size-in-bits='64' id='f9580bf9'/>
     <pointer-type-def type-id='a31e7b37' size-in-bits='64' id='fb475c72'/>
     <pointer-type-def type-id='fb475c72' size-in-bits='64' id='e9565e88'/>
@@ -1583,6 +1652,7 @@
     <class-decl name='trifid_lines' is-struct='yes' visibility='default' is-declaration-only='yes' id='7bc057ed'/>
     <class-decl name='trifid_model' is-struct='yes' visibility='default' is-declaration-only='yes' id='6f195573'/>
     <class-decl name='trifid_packer' is-struct='yes' visibility='default' is-declaration-only='yes' id='97f3ae14'/>
+    <class-decl name='trifid_product' is-struct='yes' visibility='default' is-declaration-only='yes' id='58a17f7d'/>
     <class-decl name='trifid_request' is-struct='yes' visibility='default' is-declaration-only='yes' id='a7665e6b'/>
     <class-decl name='trifid_request_plan' is-struct='yes' visibility='default' is-declaration-only='yes' id='6893156f'/>
     <class-decl name='trifid_spectrum' is-struct='yes' visibility='default' is-declaration-only='yes' id='f3d4f8a1'/>
@@ -2273,6 +2343,17 @@
       <parameter type-id='deeadcf6' name='fit'/>
       <return type-id='79e28d4c'/>
     </function-decl>
+    <function-decl name='trifid_fit_scan' mangled-name='trifid_fit_scan' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_fit_scan'>
+      <parameter type-id='deeadcf6' name='fit'/>
+      <parameter type-id='b59d7dce' name='index'/>
+      <return type-id='deeadcf6'/>
+    </function-decl>
+    <function-decl name='trifid_fit_save_lines' mangled-name='trifid_fit_save_lines' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_fit_save_lines'>
+      <parameter type-id='deeadcf6' name='fit'/>
+      <parameter type-id='80f4b756' name='path'/>
+      <parameter type-id='ed2ebaa6' name='error'/>
+      <return type-id='53b0347b'/>
+    </function-decl>
     <function-decl name='trifid_array_argument' mangled-name='trifid_array_argument' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_array_argument'>
       <parameter type-id='80f4b756' name='name'/>
       <parameter type-id='d090dfe8' name='array'/>
@@ -2384,6 +2465,101 @@
       <parameter type-id='505bed1a' name='inner'/>
       <parameter type-id='505bed1a' name='outer'/>
       <parameter type-id='41bb9807' name='result'/>
+      <parameter type-id='ed2ebaa6' name='error'/>
+      <return type-id='53b0347b'/>
+    </function-decl>
+    <function-decl name='trifid_frame_init' mangled-name='trifid_frame_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_frame_init'>
+      <parameter type-id='cb3a087f' name='frame'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='trifid_stack' mangled-name='trifid_stack' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_stack'>
+      <parameter type-id='7d436bbe' name='device'/>
+      <parameter type-id='5b9eee4c' name='request'/>
+      <parameter type-id='28cab390' name='frames'/>
+      <parameter type-id='b59d7dce' name='frame_count'/>
+      <parameter type-id='8297d1c5' name='product'/>
+      <parameter type-id='ed2ebaa6' name='error'/>
+      <return type-id='53b0347b'/>
+    </function-decl>
+    <function-decl name='trifid_warp' mangled-name='trifid_warp' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_warp'>
+      <parameter type-id='7d436bbe' name='device'/>
+      <parameter type-id='5b9eee4c' name='request'/>
+      <parameter type-id='28cab390' name='frames'/>
+      <parameter type-id='b59d7dce' name='frame_count'/>
+      <parameter type-id='8297d1c5' name='product'/>
+      <parameter type-id='ed2ebaa6' name='error'/>
+      <return type-id='53b0347b'/>
+    </function-decl>
+    <function-decl name='trifid_sky' mangled-name='trifid_sky' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_sky'>
+      <parameter type-id='7d436bbe' name='device'/>
+      <parameter type-id='5b9eee4c' name='request'/>
+      <parameter type-id='28cab390' name='frames'/>
+      <parameter type-id='b59d7dce' name='frame_count'/>
+      <parameter type-id='8297d1c5' name='product'/>
+      <parameter type-id='ed2ebaa6' name='error'/>
+      <return type-id='53b0347b'/>
+    </function-decl>
+    <function-decl name='trifid_filter' mangled-name='trifid_filter' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_filter'>
+      <parameter type-id='7d436bbe' name='device'/>
+      <parameter type-id='5b9eee4c' name='request'/>
+      <parameter type-id='28cab390' name='frames'/>
+      <parameter type-id='b59d7dce' name='frame_count'/>
+      <parameter type-id='8297d1c5' name='product'/>
+      <parameter type-id='ed2ebaa6' name='error'/>
+      <return type-id='53b0347b'/>
+    </function-decl>
+    <function-decl name='trifid_detect' mangled-name='trifid_detect' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_detect'>
+      <parameter type-id='7d436bbe' name='device'/>
+      <parameter type-id='5b9eee4c' name='request'/>
+      <parameter type-id='28cab390' name='frames'/>
+      <parameter type-id='b59d7dce' name='frame_count'/>
+      <parameter type-id='8297d1c5' name='product'/>
+      <parameter type-id='ed2ebaa6' name='error'/>
+      <return type-id='53b0347b'/>
+    </function-decl>
+    <function-decl name='trifid_deconvolve' mangled-name='trifid_deconvolve' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_deconvolve'>
+      <parameter type-id='7d436bbe' name='device'/>
+      <parameter type-id='5b9eee4c' name='request'/>
+      <parameter type-id='28cab390' name='frames'/>
+      <parameter type-id='b59d7dce' name='frame_count'/>
+      <parameter type-id='8297d1c5' name='product'/>
+      <parameter type-id='ed2ebaa6' name='error'/>
+      <return type-id='53b0347b'/>
+    </function-decl>
+    <function-decl name='trifid_product_plane' mangled-name='trifid_product_plane' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_product_plane'>
+      <parameter type-id='b5bfa4f6' name='product'/>
+      <parameter type-id='80f4b756' name='name'/>
+      <parameter type-id='41bb9807' name='plane'/>
+      <parameter type-id='ed2ebaa6' name='error'/>
+      <return type-id='53b0347b'/>
+    </function-decl>
+    <function-decl name='trifid_product_header' mangled-name='trifid_product_header' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_product_header'>
+      <parameter type-id='b5bfa4f6' name='product'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='trifid_product_column' mangled-name='trifid_product_column' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_product_column'>
+      <parameter type-id='b5bfa4f6' name='product'/>
+      <parameter type-id='b59d7dce' name='index'/>
+      <return type-id='6aa747db'/>
+    </function-decl>
+    <function-decl name='trifid_product_report' mangled-name='trifid_product_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_product_report'>
+      <parameter type-id='b5bfa4f6' name='product'/>
+      <return type-id='8136a657'/>
+    </function-decl>
+    <function-decl name='trifid_product_destroy' mangled-name='trifid_product_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_product_destroy'>
+      <parameter type-id='02b0566d' name='product'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='trifid_reduction_compare' mangled-name='trifid_reduction_compare' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_reduction_compare'>
+      <parameter type-id='13956559' name='devices'/>
+      <parameter type-id='b59d7dce' name='device_count'/>
+      <parameter type-id='80f4b756' name='name'/>
+      <parameter type-id='5b9eee4c' name='request'/>
+      <parameter type-id='28cab390' name='frames'/>
+      <parameter type-id='b59d7dce' name='frame_count'/>
+      <parameter type-id='579a30df' name='comparison'/>
+      <parameter type-id='8297d1c5' name='reference'/>
       <parameter type-id='ed2ebaa6' name='error'/>
       <return type-id='53b0347b'/>
     </function-decl>

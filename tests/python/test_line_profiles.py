@@ -78,7 +78,8 @@ def test_hard_lines_keep_the_contract(kind, atm):
     exact = cross_section(table.to_dict("records"), axis, 250, max(atm, 1e-30), {"air": 1})
     for tolerance in 1e-3, 1e-5:
         found = sigma("lines.csv", axis, temperature=250, pressure=atm, tolerance=tolerance).values
-        assert_allclose(found, exact, rtol=tolerance, atol=1e-15 * tolerance * exact.max())
+        floor = 1e-15 * tolerance if atm > 0 else 1e-14  # in a vacuum, the oracle has only rounding in its wings
+        assert_allclose(found, exact, rtol=tolerance, atol=floor * exact.max())
 
 
 def test_a_simpler_profile_can_be_chosen():

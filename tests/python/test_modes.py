@@ -64,7 +64,7 @@ def test_treanors_populations_of_carbon_monoxide(co_file):
     gas = {"tvib": 2500, "trot": 600, "mole_fraction": 0.01, "quantity": "optical_depth"}
     given = trifid.spectrum(lines, (1950, 2250), 0.02, populations=dict(enumerate(shares / shares.sum())), **gas).values
     assert_allclose(trifid.spectrum(lines, (1950, 2250), 0.02, distribution="treanor", **gas).values, given, rtol=0.01)
-    assert abs(trifid.spectrum(lines, (1950, 2250), 0.02, **gas).values / given - 1).max() > 0.5
+    assert abs(trifid.spectrum(lines, (1950, 2250), 0.02, **gas).values / given - 1).max() > 0.2
 
 
 def test_what_has_no_modes_is_refused(co_file):

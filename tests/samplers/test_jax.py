@@ -58,7 +58,8 @@ def test_a_condition_reaches_only_the_layers_that_lack_their_own(plan):
         model(pressure=2.0)
 
 
-def test_the_axis_must_be_fixed(co):
+def test_the_axis_must_be_fixed():
+    co = trifid.Lines.from_arrays("CO", 1, **voigt_sum.TABLE)
     with pytest.raises(trifid.ArgumentError, match="give the plan a step"):
         trifid.jax.Model(trifid.SpectrumPlan(co, (2100, 2101)), temperature=300)
 
