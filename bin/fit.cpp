@@ -121,7 +121,7 @@ int run(const FitCall &arguments)
         if (!arguments.output.empty())
             trifid::call(trifid_spectrum_save, fit.spectrum(), arguments.output.c_str(), nullptr);
         if (!arguments.plot.empty()) trifid::call(trifid_spectrum_save, fit.spectrum(), arguments.plot.c_str(), "svg");
-        if (!arguments.lines.empty()) fit.save_lines(arguments.lines);
+        if (!arguments.lines.empty() && fit.summary().converged != 0) fit.save_lines(arguments.lines);
         for (const std::string &path : arguments.corrected) {
             if (trifid_fit_corrected(fit.get()) == nullptr)
                 throw std::runtime_error(

@@ -63,6 +63,17 @@ std::optional<trifid_quantity> quantity_of_formula(const std::string &name)
     return std::nullopt;
 }
 
+/// Among columns a, b and c, the first is no absorbance.
+bool is_lettered(const NumberTable &table, std::size_t index)
+{
+    const auto follows = [&](std::size_t k) {
+        if (k == 0 || k >= table.columns.size()) return false;
+        const std::string &before = table.columns[k - 1].name, &own = table.columns[k].name;
+        return before.size() == 1 && own.size() == 1 && own[0] == before[0] + 1;
+    };
+    return follows(index) || follows(index + 1);
+}
+
 bool names_axis(const ColumnName &name)
 {
     return name.says(wavelength_words) || name.says(wavenumber_words) || name.says(frequency_words) ||
@@ -110,7 +121,7 @@ ValueColumn::ValueColumn(const NumberTable &table, std::size_t its_index)
                   "od log ln lg -log -ln 1-t dispersion phase ") ||
         lower_case(table.columns[index].name).starts_with("%r") ||
         (name.unit && name.is_unit_sure && name.unit->dimension == Dimension::temperature);
-    if (!is_foreign) quantity = quantity_named(name);
+    if (!is_foreign && !is_lettered(table, index)) quantity = quantity_named(name);
     if (!quantity && !name.is_unit_sure) name.unit_words.clear(), name.unit.reset();
     is_generic =
         name.words.empty() || name.says(" y value values data signal intensity i flux spectrum measured measurement "

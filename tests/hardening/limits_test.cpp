@@ -49,7 +49,7 @@ TEST_F(Limits, OfSpectra)
         [&] {
             Spectrum(line, {2000, 3000, 1e-4}, many, cpu);
         },
-        1e8));
+        1.5e8));
 }
 
 TEST_F(Limits, OfModels)

@@ -145,6 +145,12 @@ def scans():
     )
 
 
+def test_columns_that_are_lettered_name_no_quantity(scans):
+    lines, axis, data, kelvins, gas = scans
+    np.savetxt("scans.csv", np.column_stack([axis, *data[:3]]), delimiter=",", header="wavenumber,a,b,c", comments="")
+    assert_allclose(trifid.fit(lines, "scans.csv", columns=[1, 2], **gas).values["T"], kelvins[0], rtol=5e-3)
+
+
 def test_a_failed_scan_is_flagged_and_the_rest_go_on(scans, device):
     lines, axis, data, kelvins, gas = scans
     data[3], data[5], data[7, 40:60] = np.nan, 1.01, np.nan
