@@ -68,7 +68,8 @@ void ImprovedList::operator()(const Sink &sink) const
                 const LineBatch lines = part.list ? part.list->rows(piece, 1) : part.packed->decode(piece);
                 for (std::size_t at = 0; at < lines.size(); at++) {
                     const Line line = line_of(lines.rows[at], catalogue.facts_of(lines.rows[at].species));
-                    std::vector<double> columns = voigt_terms(lines, at), errors(columns.size());
+                    std::vector<double> columns = voigt_terms(lines, at);
+                    std::vector<double> errors(columns.size());
                     if (!is_plain) std::ranges::copy(split->terms_of(piece, kelvin_), columns.begin());
                     columns[Float64::MOVE_COLUMN] = line.wavenumber;
                     columns[Float64::FACTOR_COLUMN] = line.intensity;

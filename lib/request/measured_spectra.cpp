@@ -170,6 +170,7 @@ public:
     {
         NumberTable table = read_number_table(path, block_);
         std::vector<std::size_t> chosen;
+        chosen.reserve(columns_.size());
         for (const std::string &word : columns_) chosen.push_back(column_named(settings_, "columns", table, word));
         const std::map<std::size_t, std::string> fluxes = may_be_flux_ ? strip_flux_units(table) : decltype(fluxes)();
         if (chosen.empty() && scans_.empty() && fluxes.size() > 1) chosen = plain_flux_columns(table);

@@ -159,9 +159,9 @@ public:
         return is_other;
     }
 
-    ProfileSplit finish(LoadedLines plain, const LoadedLines &whole)
+    ProfileSplit finish(const LoadedLines &plain, const LoadedLines &whole)
     {
-        made_.plain = others_.size() > 0 ? std::move(plain) : whole;
+        made_.plain = others_.size() > 0 ? plain : whole;
         if (others_.size() == 0) return std::move(made_);
         std::vector<std::size_t> order(others_.size());
         std::iota(order.begin(), order.end(), 0);
@@ -279,9 +279,9 @@ std::shared_ptr<const ProfileSplit> ProfileSplits::of(const LoadedLines &lines, 
     const std::lock_guard lock(mutex_);
     if (last_ && last_->choice == choice) return last_;
     Splitter splitter(lines.catalogue(), choice);
-    LoadedLines plain =
+    const LoadedLines plain =
         lines.without([&](const LineRows &rows, std::size_t at) { return splitter.takes(rows, at); }, memory_bytes);
-    return last_ = std::make_shared<const ProfileSplit>(splitter.finish(std::move(plain), lines));
+    return last_ = std::make_shared<const ProfileSplit>(splitter.finish(plain, lines));
 }
 
 } // namespace trifid
