@@ -1,6 +1,6 @@
-"""Makes the wheel. The Autotools build does the work, in build-python/ beside this file.
+"""Makes a wheel for this machine. The Autotools build does the work, in build-python/ beside this file.
 
-TRIFID_CONFIGURE_OPTIONS may hold options for configure, such as --with-cuda-arch=90 or --without-cuda.
+TRIFID_CONFIGURE_OPTIONS may hold options for configure, such as --with-cpu-arch=native or --without-cuda.
 """
 
 import os
@@ -29,20 +29,24 @@ class Autotools(build_ext):  # type: ignore[misc]
     def build_extension(self, extension: Extension) -> None:
         if not (TOP / "configure").exists():
             run("autoreconf", "--install", folder=TOP)
-        shutil.rmtree(BUILD / "python", ignore_errors=True)  # it may be another interpreter's
         options = shlex.split(os.environ.get("TRIFID_CONFIGURE_OPTIONS", ""))
         run("sh", "../configure", "--quiet", "--disable-static", *options)
         run("make", f"-j{len(os.sched_getaffinity(0))}", "python-package", f"PYTHON={sys.executable}")
         module = Path(self.get_ext_fullpath(extension.name))
         shutil.copytree(BUILD / "python/trifid", module.parent, dirs_exist_ok=True)
-        (module.parent / "_core.so").replace(module)
 
 
 BUILD.mkdir(exist_ok=True)
 setup(
     version=re.findall(r"AC_INIT\(\[Trifid\], \[(.*?)\]", (TOP / "configure.ac").read_text())[0],
     packages=[],
-    ext_modules=[Extension("trifid._core", [])],
+    package_dir={"": "lib/python"},
+    py_modules=["_trifid_program"],
+    ext_modules=[Extension("trifid._core", [], py_limited_api=True)],
     cmdclass={"build_ext": Autotools},
-    options={"build": {"build_base": "build-python/wheel"}, "egg_info": {"egg_base": "build-python"}},
+    options={
+        "bdist_wheel": {"py_limited_api": "cp311"},
+        "build": {"build_base": "build-python/wheel"},
+        "egg_info": {"egg_base": "build-python"},
+    },
 )

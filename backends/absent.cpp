@@ -29,4 +29,18 @@ Backend opencl_backend()
 }
 #endif
 
+#ifndef TRIFID_WITH_CHECK
+Backend check_backend()
+{
+    return {
+        "check",
+        [] {
+            return Survey{
+                {},
+                "this Trifid was built without the check device; run ./bootstrap, or configure --with-check-device"};
+        },
+        nullptr};
+}
+#endif
+
 } // namespace trifid

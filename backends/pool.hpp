@@ -49,7 +49,8 @@ public:
         mutable std::weak_ptr<Shelf> shelf_;
     };
 
-    explicit Pool(std::size_t most_bytes) { shelf_->most_bytes = most_bytes; }
+    /// One that `yields` frees all that it keeps before it makes another, and so never adds to the peak of its buffers.
+    explicit Pool(std::size_t most_bytes, bool yields = false) : yields_(yields) { shelf_->most_bytes = most_bytes; }
 
     template <class Make> std::unique_ptr<Memory> take(std::size_t bytes, Make make)
     {
@@ -70,7 +71,7 @@ private:
             return owner;
         }
         try {
-            return make();
+            if (!yields_) return make();
         } catch (const BackendError &error) {
             if (error.kind() != BackendError::Kind::out_of_memory || entries.empty()) throw;
         }
@@ -79,6 +80,7 @@ private:
         return make();
     }
 
+    bool yields_;
     std::shared_ptr<Shelf> shelf_ = std::make_shared<Shelf>();
 };
 

@@ -81,9 +81,17 @@ void check_distinct(const std::vector<std::string> &outputs)
             throw Misuse(path + " is already an input or an output of this run; choose another name");
 }
 
-void check_spectrum_outputs(const Arguments &arguments, const std::string &output, const char *format,
-                            const std::string &plot)
+void PlotOptions::declare(Command &command, const char *help)
 {
+    command.option({"--plot", "FILE", help}, path);
+    command.flag("--log", is_log, "Give the plot's values a logarithmic scale");
+}
+
+void check_spectrum_outputs(const Arguments &arguments, const std::string &output, const char *format,
+                            const PlotOptions &options)
+{
+    const std::string &plot = options.path;
+    if (options.is_log && plot.empty()) throw Misuse("--log is the scale of a plot; add --plot FILE.svg");
     if (!plot.empty() && !lower_case(plot).ends_with(".svg"))
         throw Misuse("--plot writes SVG; end " + plot + " in .svg");
     if (!output.empty()) trifid::call(trifid_spectrum_check_output, output.c_str(), format);

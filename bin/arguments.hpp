@@ -58,10 +58,19 @@ void declare_convolution(Arguments &arguments, Command &command, std::string &th
 /// For --numthreads.
 void limit_threads(const std::string &threads);
 
+/// --plot, and --log for its scale.
+struct PlotOptions {
+    void declare(Command &command, const char *help);
+    [[nodiscard]] const char *format() const { return is_log ? "svg-log" : "svg"; }
+
+    std::string path;
+    bool is_log = false;
+};
+
 /// Throws if two of these paths lead to one file. Any may be empty.
 void check_distinct(const std::vector<std::string> &outputs);
 /// Throws unless a spectrum can be saved there, and plotted, without replacing an input. Either path may be empty.
 void check_spectrum_outputs(const Arguments &arguments, const std::string &output, const char *format,
-                            const std::string &plot);
+                            const PlotOptions &options);
 
 } // namespace cli

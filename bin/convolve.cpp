@@ -44,7 +44,8 @@ void add_convolve(Command &parent)
     declare_convolution(convolve, command, arguments->threads);
     convolve.option(command, {"-o,--output", "FILE|FOLDER",
                               "A FITS file, or a folder for each image's name ending in _convolved.fits [.]"});
-    convolve.option(command, {"--plot", "FILE", "Also picture the image before and after, as PNG"});
+    convolve.option(command,
+                    {"--plot", "FILE", "Also picture the image before and after, as SVG with axes or as bare PNG"});
     convolve.option(command, {"--memory-limit", "SIZE", "For the pieces of the image in memory at once [512MiB]"});
     convolve.option(command, {"--makekernel", "RADIUS", "Instead make the kernel that turns KERNEL into IMAGE"});
     convolve.option(command, {"--minsharpspec", "LEAST", "There, as for trifid match"});

@@ -1,6 +1,6 @@
 // trifid example: writes input to try Trifid on.
 #include <iostream>
-#include <trifid/trifid.hpp>
+#include <trifid/request.hpp>
 
 #include "bin/command.hpp"
 #include "bin/terminal.hpp"
@@ -47,6 +47,21 @@ void add_field(Command &example)
     });
 }
 
+/// One of the sets of files that the manual's tasks begin from.
+void add_measurement(Command &example, const char *name, const char *summary)
+{
+    const auto folder = std::make_shared<std::string>("example");
+    const std::string usage = std::string("  trifid example ") + name + " -o example";
+    Command command = example.subcommand(name, summary, usage.c_str());
+    command.option({"-o,--output", "FOLDER", "Where to write the files [example]"}, *folder);
+    command.on_run([name, folder] {
+        const DeferredSignals deferred;
+        print_warnings(trifid::call(trifid_example_save, name, folder->c_str()));
+        std::cerr << "trifid: the files in " << *folder << " are modelled, not measured\n";
+        return 0;
+    });
+}
+
 } // namespace
 
 void add_example(Command &parent)
@@ -55,6 +70,12 @@ void add_example(Command &parent)
                                         "  trifid example co -o co.par\n  trifid example field -o field.fits");
     add_co(example);
     add_field(example);
+    add_measurement(example, "scan", "A laser's scan of CO in a flame: scan.csv and co.par");
+    add_measurement(example, "star", "A star's spectrum through the Earth's CO: star.csv and co.par");
+    add_measurement(example, "cube", "A radio cube with a beam for each channel: cube.fits");
+    add_measurement(example, "psfs",
+                    "A field in two seeings: sharp.fits, blurry.fits, sharp-psf.fits and blurry-psf.fits");
+    add_measurement(example, "frames", "Five dithered exposures with cosmic rays: frame1.fits to frame5.fits");
 }
 
 } // namespace cli

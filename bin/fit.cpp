@@ -10,7 +10,8 @@ namespace {
 
 struct FitCall {
     Arguments fit;
-    std::string output, plot, lines, device;
+    std::string output, lines, device;
+    PlotOptions plot;
     std::vector<std::string> corrected;
     bool json = false, timing = false;
 };
@@ -57,7 +58,7 @@ void print_fit_as_json(const trifid::Fit &fit)
 /// With at least the digits that its uncertainty reaches.
 std::string value_text(const trifid_fit_parameter &one)
 {
-    const double digits = std::log10(std::abs(one.value) / one.uncertainty) + 2;
+    const double digits = std::log10(std::abs(one.value) / one.uncertainty) + 3;
     return significant(one.value, digits > 7 ? static_cast<int>(std::min(digits, 12.0)) : 7);
 }
 
@@ -106,10 +107,10 @@ void print_fit(const trifid::Fit &fit)
 int run(const FitCall &arguments)
 {
     check_spectrum_outputs(arguments.fit, arguments.output, nullptr, arguments.plot);
-    for (const std::string &path : arguments.corrected) check_spectrum_outputs(arguments.fit, path, nullptr, "");
+    for (const std::string &path : arguments.corrected) check_spectrum_outputs(arguments.fit, path, nullptr, {});
     if (!arguments.lines.empty()) arguments.fit.request().check_output(arguments.lines);
     std::vector<std::string> outputs = arguments.corrected;
-    outputs.insert(outputs.end(), {arguments.output, arguments.plot, arguments.lines});
+    outputs.insert(outputs.end(), {arguments.output, arguments.plot.path, arguments.lines});
     check_distinct(outputs);
     const trifid::Device device = arguments.device.empty() ? trifid::Device() : trifid::Device(arguments.device);
     print_warnings(device.warnings());
@@ -120,7 +121,8 @@ int run(const FitCall &arguments)
         const DeferredSignals deferred;
         if (!arguments.output.empty())
             trifid::call(trifid_spectrum_save, fit.spectrum(), arguments.output.c_str(), nullptr);
-        if (!arguments.plot.empty()) trifid::call(trifid_spectrum_save, fit.spectrum(), arguments.plot.c_str(), "svg");
+        if (!arguments.plot.path.empty())
+            trifid::call(trifid_spectrum_save, fit.spectrum(), arguments.plot.path.c_str(), arguments.plot.format());
         if (!arguments.lines.empty() && fit.summary().converged != 0) fit.save_lines(arguments.lines);
         for (const std::string &path : arguments.corrected) {
             if (trifid_fit_corrected(fit.get()) == nullptr)
@@ -182,7 +184,7 @@ void add_fit(Command &parent)
     command.repeated(
         {"--corrected", "FILE", "Save the data over the atmosphere's transmittance, with errors; .svg plots them"},
         arguments->corrected);
-    command.option({"--plot", "FILE", "Plot the fit, as SVG"}, arguments->plot);
+    arguments->plot.declare(command, "Plot the fit with its values and residual, as SVG");
     command.option({"--save-lines", "FILE", "Save the lines with their fitted parameters, as a CSV list"},
                    arguments->lines);
     command.option(device_option, arguments->device);

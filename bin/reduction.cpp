@@ -197,7 +197,7 @@ void add_reductions(Command &parent)
             arguments, command,
             {{"--planes", "NAME,...|none",
               "Beside the image: error, flags, count, coverage, sky, noise or significance"},
-             {"--plot", "FILE", "Also picture the image before and after, as PNG"},
+             {"--plot", "FILE", "Also picture the image before and after, as SVG with axes or as bare PNG"},
              {"--memory-limit", "SIZE", "For the pieces of the images in memory at once [512MiB; on a GPU, 4GiB]"}});
         command.option({"--numthreads", "N", "The most CPU threads to compute with [OMP_NUM_THREADS, else all]"},
                        call->threads);

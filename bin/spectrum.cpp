@@ -8,7 +8,8 @@ namespace {
 
 struct SpectrumCall {
     Arguments spectrum;
-    std::string output, format, plot, device;
+    std::string output, format, device;
+    PlotOptions plot;
     bool timing = false;
 
     [[nodiscard]] bool writes_file() const { return !output.empty() && output != "-"; }
@@ -27,12 +28,13 @@ void check_outputs(const SpectrumCall &arguments)
 
 void write_outputs(const SpectrumCall &arguments, const trifid::Spectrum &spectrum)
 {
-    const bool only_plot_wanted = arguments.output.empty() && !arguments.plot.empty() && isatty(STDOUT_FILENO) != 0;
+    const bool only_plot_wanted =
+        arguments.output.empty() && !arguments.plot.path.empty() && isatty(STDOUT_FILENO) != 0;
     if (!arguments.writes_file() && !only_plot_wanted)
         trifid::call(trifid_spectrum_write, spectrum.get(), arguments.format_or("txt"), write_to_stdout, nullptr);
     const DeferredSignals deferred;
     if (arguments.writes_file()) spectrum.save(arguments.output, arguments.format_or(nullptr));
-    if (!arguments.plot.empty()) spectrum.save(arguments.plot, "svg");
+    if (!arguments.plot.path.empty()) spectrum.save(arguments.plot.path, arguments.plot.format());
 }
 
 int run(const SpectrumCall &arguments)
@@ -63,7 +65,7 @@ void add_spectrum(Command &parent)
     declare_spectrum(arguments->spectrum, command);
     command.option({"-o,--output", "FILE", "A .txt, .csv, .npy or .fits file [standard output]"}, arguments->output);
     command.option({"--format", "NAME", "txt, csv, npy or fits [by the output's name, else txt]"}, arguments->format);
-    command.option({"--plot", "FILE", "Also plot the spectrum, as SVG"}, arguments->plot);
+    arguments->plot.declare(command, "Also plot the spectrum and any derivatives, as SVG");
     command.option(device_option, arguments->device);
     command.flag("--timing", arguments->timing, "Show the method, and the time of each stage");
     command.on_run([arguments] { return run(*arguments); });

@@ -169,6 +169,12 @@ template <int distance = TF_LANES / 2> TF_FUNCTION void tf_transpose(vreal *rows
     if constexpr (distance > 1) tf_transpose<distance / 2>(rows);
 }
 
+/* Transposes the lower halves of TF_LANES / 2 vectors, and their upper halves. */
+TF_FUNCTION void tf_transpose_halves(vreal *rows)
+{
+    if constexpr (TF_LANES > 2) tf_transpose<(TF_LANES + 3) / 4>(rows);
+}
+
 template <int... lane> TF_FUNCTION vreal tf_gather_lanes(const real *from, vint index, tf_lane_list<lane...>)
 {
     return vreal{from[index[lane]]...};
@@ -243,6 +249,11 @@ TF_FUNCTION real tf_lanes_min(vreal x)
     return -tf_lanes_max(-x);
 }
 
+template <int... lane> TF_FUNCTION vmask tf_lane_bits(tf_lane_list<lane...>)
+{
+    return vmask{(1 << lane)...};
+}
+
 /* One bit for each lane of a mask. */
 TF_FUNCTION unsigned tf_bits_of(vmask mask)
 {
@@ -259,16 +270,16 @@ TF_FUNCTION unsigned tf_bits_of(vmask mask)
     return __builtin_ia32_movmskpd((vreal)mask);
 #elif defined(__SSE2__)
     return __builtin_ia32_movmskps((vreal)mask);
+#elif defined(__aarch64__)
+    const vmask weights = mask & tf_lane_bits(tf_all_lanes{});
+    vmask sum;
+    __asm__(TF_PICK_WORD("addv %s0, %1.4s", "addp %d0, %1.2d") : "=w"(sum) : "w"(weights));
+    return (unsigned)sum[0];
 #else
     unsigned bits = 0;
     for (int lane = 0; lane < TF_LANES; lane++) bits |= (unsigned)mask[lane] & 1U << lane;
     return bits;
 #endif
-}
-
-template <int... lane> TF_FUNCTION vmask tf_lane_bits(tf_lane_list<lane...>)
-{
-    return vmask{(1 << lane)...};
 }
 
 /* The mask whose lanes are the low bits. */
@@ -309,6 +320,8 @@ TF_FUNCTION vreal tf_in_register(vreal x)
 {
 #ifdef __x86_64__
     __asm__("" : "+v"(x));
+#elif defined(__aarch64__)
+    __asm__("" : "+w"(x));
 #endif
     return x;
 }
@@ -364,6 +377,9 @@ TF_FUNCTION vreal tf_sqrt(vreal x)
     return x;
 #elif defined(__x86_64__)
     __asm__(TF_PICK_WORD("sqrtps", "sqrtpd") " %0, %0" : "+x"(x));
+    return x;
+#elif defined(__aarch64__)
+    __asm__(TF_PICK_WORD("fsqrt %0.4s, %0.4s", "fsqrt %0.2d, %0.2d") : "+w"(x));
     return x;
 #else
     return TF_EACH_LANE(TF_PICK_WORD(__builtin_sqrtf, __builtin_sqrt), x);

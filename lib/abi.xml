@@ -57,6 +57,7 @@
     <elf-symbol name='trifid_device_wait' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_example_co' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_example_field' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='trifid_example_save' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_filter' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_fit_corrected' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='trifid_fit_describe' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -2652,6 +2653,12 @@
       <parameter type-id='5b9eee4c' name='request'/>
       <parameter type-id='d54e12cd' name='write'/>
       <parameter type-id='eaa32e2f' name='user'/>
+      <parameter type-id='ed2ebaa6' name='error'/>
+      <return type-id='53b0347b'/>
+    </function-decl>
+    <function-decl name='trifid_example_save' mangled-name='trifid_example_save' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='trifid_example_save'>
+      <parameter type-id='80f4b756' name='name'/>
+      <parameter type-id='80f4b756' name='folder'/>
       <parameter type-id='ed2ebaa6' name='error'/>
       <return type-id='53b0347b'/>
     </function-decl>

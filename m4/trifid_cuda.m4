@@ -4,8 +4,8 @@ AC_ARG_WITH([cuda],
     [AS_HELP_STRING([--with-cuda@<:@=DIR@:>@], [build the CUDA backend, with the toolkit in DIR @<:@if found@:>@])],
     [], [with_cuda=check])
 AC_ARG_WITH([cuda-arch],
-    [AS_HELP_STRING([--with-cuda-arch=LIST], [GPU architectures, such as 80,90 @<:@all that nvcc knows@:>@])],
-    [], [with_cuda_arch=all])
+    [AS_HELP_STRING([--with-cuda-arch=LIST], [GPU architectures: a list such as 80,90, all, or native for the GPUs present @<:@native@:>@])],
+    [], [with_cuda_arch=native])
 AC_ARG_VAR([NVCC], [the CUDA compiler])
 AC_ARG_VAR([NVCCFLAGS], [more flags for it, such as -ccbin g++-12])
 
@@ -22,6 +22,7 @@ AS_IF([test "$with_cuda" != no], [
 ])
 AS_IF([test $have_cuda = yes], [
     AC_DEFINE([TRIFID_WITH_CUDA], [1], [Whether the CUDA backend is built.])
+    AC_DEFINE_UNQUOTED([TRIFID_CUDA_ARCH_FLAGS], ["$CUDA_ARCH_FLAGS"], [Here so that a change rebuilds the kernels.])
     AC_DEFINE_UNQUOTED([TRIFID_CUDA_LIBDIR], ["$cuda_libdir"], [The last place to look for cuFFT and NVRTC.])
 ], [CUDA_CPPFLAGS= CUDA_LIBS=])
 AC_SUBST([CUDA_CPPFLAGS])
@@ -41,16 +42,20 @@ AS_IF([test "$cuda_root" != /usr], [
     CUDA_LIBS="-L$cuda_libdir $CUDA_LIBS"
 ])
 
-AS_IF([test "$with_cuda_arch" = all],
-    [cuda_archs=$("$NVCC" --list-gpu-code 2>/dev/null | sed -n 's/^sm_//p' | sort -n | tr '\n' ' ')],
+cuda_known=$("$NVCC" --list-gpu-code 2>/dev/null | sed -n 's/^sm_//p' | sort -n)
+AS_CASE([$with_cuda_arch],
+    [all], [cuda_archs=$cuda_known],
+    [native], [cuda_archs=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | tr -d '. ' |
+        grep -xF "$cuda_known" | sort -nu)],
     [cuda_archs=$(echo "$with_cuda_arch" | tr , ' ')])
+cuda_arch=$(echo "$cuda_known" | sed 1q)
 CUDA_ARCH_FLAGS=
 cuda_names=
 for cuda_arch in $cuda_archs; do
     CUDA_ARCH_FLAGS="$CUDA_ARCH_FLAGS -gencode=arch=compute_$cuda_arch,code=sm_$cuda_arch"
-    cuda_names="$cuda_names$cuda_arch "
+    cuda_names="${cuda_names}sm_$cuda_arch, "
 done
-dnl PTX for the newest, which drivers compile for GPUs that are newer still.
+dnl A driver compiles PTX for any later GPU. It is for the last architecture, or with none for the oldest that nvcc knows.
 CUDA_ARCH_FLAGS="$CUDA_ARCH_FLAGS -gencode=arch=compute_$cuda_arch,code=compute_$cuda_arch"
 
 AC_MSG_CHECKING([whether nvcc compiles a kernel, and static cudart links])
@@ -62,7 +67,7 @@ AS_IF(["$NVCC" -std=c++17 $CUDA_ARCH_FLAGS $NVCCFLAGS -c conftest.cu -o conftest
         [AC_LANG_PROGRAM([[#include <cuda_runtime_api.h>
 #include <cufft.h>
 #include <nvrtc.h>]], [[int count; return cudaGetDeviceCount(&count);]])],
-        [have_cuda=yes cuda_summary="$NVCC, for sm ${cuda_names}and PTX"],
+        [have_cuda=yes cuda_summary="$NVCC, for ${cuda_names}PTX $cuda_arch"],
         [cuda_summary="cufft.h, nvrtc.h or libcudart_static.a is not in $cuda_root"])],
     [cuda_summary="$NVCC cannot compile a kernel (see config.log; NVCCFLAGS=-ccbin=g++-N picks its host compiler)"])
 CPPFLAGS=$trifid_saved_CPPFLAGS LIBS=$trifid_saved_LIBS

@@ -1,4 +1,6 @@
 // The host processor: what it is, and which build of the kernels it runs.
+#include "config.h"
+
 #include "backends/cpu/device.hpp"
 
 #include <omp.h>
@@ -13,14 +15,17 @@ namespace {
 /// Narrowest first.
 std::vector<InstructionSet> supported_instruction_sets()
 {
+    std::vector<InstructionSet> sets;
 #ifdef __aarch64__
-    std::vector<InstructionSet> sets = {{"neon", baseline_float32, baseline_float64}};
-#else
-    std::vector<InstructionSet> sets = {{"baseline", baseline_float32, baseline_float64}};
+    sets.push_back({"neon", baseline_float32, baseline_float64});
+#elif defined TRIFID_WITH_BASELINE
+    sets.push_back({"baseline", baseline_float32, baseline_float64});
 #endif
-#ifdef __x86_64__
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return sets;
-    sets.push_back({"avx2", avx2_float32, avx2_float64, {"-mavx2", "-mfma"}});
+#ifdef TRIFID_WITH_AVX2
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        sets.push_back({"avx2", avx2_float32, avx2_float64, {"-mavx2", "-mfma"}});
+#endif
+#ifdef TRIFID_WITH_AVX512
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
         __builtin_cpu_supports("avx512vl"))
         sets.push_back({"avx512",
@@ -28,6 +33,10 @@ std::vector<InstructionSet> supported_instruction_sets()
                         avx512_float64,
                         {"-mavx2", "-mfma", "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl"}});
 #endif
+    if (sets.empty())
+        throw BackendError(
+            BackendError::Kind::failed,
+            "this Trifid was built for a newer processor only; build it again, and configure --with-cpu-arch=all");
     return sets;
 }
 
@@ -55,7 +64,7 @@ InstructionSet choose_instruction_set()
     }
     throw BackendError(BackendError::Kind::failed,
                        std::string("TRIFID_CPU_ISA is '") + wanted +
-                           "', which this processor cannot run; unset it, or use one of:" + names);
+                           "', which this processor or this build cannot run; unset it, or use one of:" + names);
 }
 
 Survey survey()

@@ -10,58 +10,63 @@
 #include "backends/cpu/device.hpp"
 #include "backends/cpu/fft.hpp"
 #include "backends/cpu/subnormals.hpp"
+#include "backends/pool.hpp"
 
 namespace trifid::cpu {
 namespace {
 
-class HostMemory final : public Memory {
-public:
-    explicit HostMemory(std::size_t bytes)
+struct Free {
+    void operator()(std::byte *address) const
     {
-        constexpr std::size_t cache_line = 64, huge_page = std::size_t{2} << 20;
-        const std::size_t alignment = bytes >= 2 * huge_page ? huge_page : cache_line;
-        void *address = nullptr;
-        if (posix_memalign(&address, alignment, bytes) != 0)
-            throw BackendError(BackendError::Kind::out_of_memory,
-                               "the host refused " + std::to_string(bytes) + " bytes");
-        owned_.reset(address);
-        data_ = static_cast<std::byte *>(address);
-#ifdef MADV_HUGEPAGE
-        if (alignment == huge_page) madvise(address, bytes, MADV_HUGEPAGE); // only advice: fewer page faults
-#endif
+        if (is_owned) std::free(address);
     }
-
-    /// Borrows memory.
-    explicit HostMemory(const std::byte *borrowed) : data_(const_cast<std::byte *>(borrowed)) {}
-
-    [[nodiscard]] std::byte *const &data() const
-    {
-        return data_;
-    }
-
-private:
-    struct Free {
-        void operator()(void *address) const { std::free(address); }
-    };
-    std::unique_ptr<void, Free> owned_;
-    std::byte *data_;
+    bool is_owned;
 };
 
-std::byte *const &address_of(const Memory &memory)
+using Block = std::unique_ptr<std::byte, Free>;
+using HostMemory = Pool<Block>::Buffer;
+
+Block new_block(std::size_t bytes, std::size_t alignment)
 {
-    return static_cast<const HostMemory &>(memory).data();
+    void *address = nullptr;
+    if (posix_memalign(&address, alignment, bytes) != 0)
+        throw BackendError(BackendError::Kind::out_of_memory, "the host refused " + std::to_string(bytes) + " bytes");
+    return {static_cast<std::byte *>(address), {true}};
+}
+
+/// The system clears new pages, which takes as long as a small convolution. So a process keeps some large blocks.
+std::unique_ptr<Memory> allocate_on_host(std::size_t bytes)
+{
+    constexpr std::size_t cache_line = 64, huge_page = std::size_t{2} << 20, most_kept = std::size_t{256} << 20;
+    if (bytes < 2 * huge_page) return std::make_unique<HostMemory>(new_block(bytes, cache_line));
+    static Pool<Block> pool(most_kept, true);
+    return pool.take(bytes, [&] {
+        Block block = new_block(bytes, huge_page);
+#ifdef MADV_HUGEPAGE
+        madvise(block.get(), bytes, MADV_HUGEPAGE); // only advice: fewer page faults
+#endif
+        return block;
+    });
+}
+
+std::byte *address_of(const Memory &memory)
+{
+    return static_cast<const HostMemory &>(memory).get();
 }
 
 class HostQueue final : public ClockedQueue {
 public:
-    std::unique_ptr<Memory> allocate(std::size_t bytes) override { return std::make_unique<HostMemory>(bytes); }
+    std::unique_ptr<Memory> allocate(std::size_t bytes) override { return allocate_on_host(bytes); }
 
     std::unique_ptr<Memory> mirror(std::span<const std::byte> host) override
     {
-        return std::make_unique<HostMemory>(host.data());
+        return share(const_cast<std::byte *>(host.data()));
     }
 
-    std::unique_ptr<Memory> share(std::byte *host) override { return std::make_unique<HostMemory>(host); }
+    std::unique_ptr<Memory> share(std::byte *host) override
+    {
+        return std::make_unique<HostMemory>(Block(host, {false}));
+    }
 
     std::byte *host_address(const Memory &memory) override { return address_of(memory); }
 
@@ -95,9 +100,12 @@ public:
         const CompiledKernel *table = launch.precision == Precision::float32 ? isa_.float32 : isa_.float64;
         const RunGroup run = launch.program != nullptr ? static_cast<const HostProgram *>(launch.program)->entry()
                                                        : table[static_cast<int>(launch.kernel)].run;
-        std::vector<const void *> arguments;
-        for (const Argument &argument : launch.arguments)
-            arguments.push_back(argument.buffer != nullptr ? &address_of(*argument.buffer) : argument.value);
+        std::vector<const void *> arguments(launch.arguments.size()), addresses(arguments.size());
+        for (std::size_t at = 0; at < arguments.size(); at++) {
+            const Argument &argument = launch.arguments[at];
+            if (argument.buffer != nullptr) addresses[at] = address_of(*argument.buffer);
+            arguments[at] = argument.buffer != nullptr ? static_cast<const void *>(&addresses[at]) : argument.value;
+        }
         const std::int64_t width = launch.groups[0], height = launch.groups[1],
                            total = width * height * launch.groups[2];
 #pragma omp parallel if (total > 1)
@@ -135,9 +143,11 @@ private:
 
 void trifid::check_arguments(const Launch &launch)
 {
+    // Every instruction set's table has the same parameters.
+    static const cpu::CompiledKernel *const float32 = cpu::choose_instruction_set().float32;
+    static const cpu::CompiledKernel *const float64 = cpu::choose_instruction_set().float64;
     const cpu::CompiledKernel &kernel =
-        (launch.precision == Precision::float32 ? cpu::baseline_float32
-                                                : cpu::baseline_float64)[static_cast<int>(launch.kernel)];
+        (launch.precision == Precision::float32 ? float32 : float64)[static_cast<int>(launch.kernel)];
     if (!std::ranges::equal(launch.arguments, std::span(kernel.parameter_bytes, kernel.parameters), {},
                             &Argument::bytes))
         throw BackendError(BackendError::Kind::failed, std::string("the arguments given to kernel ") +

@@ -42,4 +42,12 @@ TF_FUNCTION int words_in(tf_index left, int span)
     return ((int)TF_MIN(left, (tf_index)span) + FLAG_BITS - 1) / FLAG_BITS;
 }
 
+/* Whether two rows have the same flags in all the words that hold those from x to `end`. */
+TF_FUNCTION int have_same_flags(TF_INOUT(unsigned) flags, tf_index row, tf_index other, int x, int end)
+{
+    for (int word = x >> 5; word <= (end - 1) >> 5; word++)
+        if (flags[(row >> 5) + word] != flags[(other >> 5) + word]) return 0;
+    return 1;
+}
+
 #endif

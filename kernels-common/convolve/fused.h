@@ -108,13 +108,14 @@ TF_FUNCTION void copy_row(TF_INOUT(real) scratch, tf_index from, TF_INOUT(real) 
     }
 }
 
-/* Whether a box has more runs of blanks than `most`. */
+/* Whether a box has more runs of blanks than `most`. A row that is like the one above adds none. */
 TF_FUNCTION int has_many_runs(TF_INOUT(unsigned) flags, box_layout padded, fused_box box, tf_index most)
 {
     const int words = ((int)box.padded_size.x + FLAG_BITS - 1) / FLAG_BITS;
     for (tf_index z = 0; z < box.padded_size.z && most >= 0; z++) {
         for (tf_index y = 0; y < box.padded_size.y && most >= 0; y++) {
-            const tf_index row = (box_offset(padded, 0, y, z) + box.scratch) / FLAG_BITS;
+            const tf_index first = box_offset(padded, 0, y, z) + box.scratch, row = first / FLAG_BITS;
+            if (y > 0 && have_same_flags(flags, first, first - padded.row, 0, (int)box.padded_size.x)) continue;
             for (int at = 0; at < words; at++)
                 for (unsigned starts = flags[row + at] & ~(flags[row + at] << 1); starts != 0; starts &= starts - 1)
                     most--;

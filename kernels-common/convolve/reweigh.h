@@ -2,7 +2,8 @@
  *
  * A run along a row hides a stretch of each row of taps, whose weight is the difference of two running sums: the
  * "stamps". Each stamp has a whole part, on a grid so coarse that sums of them are exact, and a small rest. A few
- * lone blanks cannot lose many digits, so a third part has the plain taps for them. */
+ * lone blanks cannot lose many digits, so a third part has the plain taps for them. A run that is the same in several
+ * rows, as beyond the image's edge, hides a rectangle of taps. Two more parts, summed over the rows too, give that. */
 #ifndef TF_CONVOLVE_REWEIGH_H
 #define TF_CONVOLVE_REWEIGH_H
 
@@ -90,17 +91,18 @@ TF_FUNCTION void mark_rows(unsigned *marked, int *counts, unsigned reached, int 
 }
 
 /* Adds the run of blanks from `start` to `stop` to rows `top` to `bottom` of a patch that is from x to `end` with its
- * margin. `tap_row` meets the run in the first of those rows; in each later one, the row of taps before does. */
-TF_FUNCTION void stamp_run(hidden_weights *hidden, TF_IN(real) stamps, reweigh_job job, tf_index tap_row, int x,
-                           int end, int start, int stop, int top, int bottom)
+ * margin. The run is in `depth` rows from `row` on, of the windows' plane `k`. */
+TF_FUNCTION void stamp_run(hidden_weights *hidden, TF_IN(real) stamps, reweigh_job job, tf_index k, int row, int depth,
+                           int x, int end, int start, int stop, int top, int bottom)
 {
     const int width = (int)job.taps.x, length = width + 2 * STAMP_MARGIN, step = STAMP_PARTS * length;
     const int first = PATCH_VECTORS == 1 ? 0 : TF_MAX(start - width + 1 - x, 0) / TF_LANES;
     const int last = PATCH_VECTORS == 1 ? 0 : TF_MIN(stop - 1 - x, end - width - x) / TF_LANES;
     const unsigned reached = ((2U << last) - (1U << first)) & hidden->wanted;
     if (reached == 0) return;
+    const tf_index plane = k * (job.taps.y + 1), tap_row = plane + row - top; /* which meets the run in the top row */
     /* Runs come in the order of their rows, so the top row has had the most. */
-    if (stop == start + 1 && (real)hidden->lone_blanks[top] < job.most_lone) {
+    if (depth == 1 && stop == start + 1 && (real)hidden->lone_blanks[top] < job.most_lone) {
         for (unsigned fresh = reached & ~hidden->has_lone; fresh != 0; fresh &= fresh - 1)
             clear_column(hidden->lone[PATCH_VECTORS == 1 ? 0 : tf_lowest_bit(fresh)]);
         hidden->has_lone |= reached;
@@ -111,8 +113,8 @@ TF_FUNCTION void stamp_run(hidden_weights *hidden, TF_IN(real) stamps, reweigh_j
             int y = top;
             for (; y + 3 <= bottom && PATCH_ROWS > 1; y += 4, at -= 4 * step) {
                 TF_UNROLL
-                for (int k = 0; k < TF_MIN(4, PATCH_ROWS); k++)
-                    hidden->lone[v][y + k] += TF_LOAD(stamps, at - k * step);
+                for (int n = 0; n < TF_MIN(4, PATCH_ROWS); n++)
+                    hidden->lone[v][y + n] += TF_LOAD(stamps, at - n * step);
             }
             for (; y <= bottom; y++, at -= step) hidden->lone[v][y] += TF_LOAD(stamps, at);
         }
@@ -124,7 +126,19 @@ TF_FUNCTION void stamp_run(hidden_weights *hidden, TF_IN(real) stamps, reweigh_j
     }
     hidden->has_runs |= reached;
     mark_rows(hidden->marked, hidden->runs, reached, top, bottom);
-    for (unsigned left = reached; left != 0; left &= left - 1) {
+    if (depth > 1) mark_rows(hidden->marked, hidden->runs, reached, top, bottom); /* it has the error of two */
+    for (unsigned left = reached; left != 0 && depth > 1; left &= left - 1) {
+        const int v = PATCH_VECTORS == 1 ? 0 : tf_lowest_bit(left);
+        const int to = stamp_offset(x + v * TF_LANES, stop, width), from = stamp_offset(x + v * TF_LANES, start, width);
+        for (int y = top; y <= bottom; y++) {
+            const tf_index above = (plane + TF_MAX(row - y, 0)) * step + 3 * length,
+                           below = (plane + TF_MIN(row + depth - y, (int)job.taps.y)) * step + 3 * length;
+#define STRETCH(at) (TF_LOAD(stamps, (at) + to) - TF_LOAD(stamps, (at) + from))
+            hidden->whole[v][y] += STRETCH(below) - STRETCH(above);
+            hidden->rest[v][y] += STRETCH(below + length) - STRETCH(above + length);
+        }
+    }
+    for (unsigned left = reached; left != 0 && depth == 1; left &= left - 1) {
         const int v = PATCH_VECTORS == 1 ? 0 : tf_lowest_bit(left);
         tf_index to = tap_row * step + stamp_offset(x + v * TF_LANES, stop, width);
         tf_index from = tap_row * step + stamp_offset(x + v * TF_LANES, start, width);
@@ -142,14 +156,16 @@ TF_FUNCTION void stamp_runs(hidden_weights *hidden, TF_INOUT(unsigned) flags, TF
     hidden->has_runs = hidden->has_lone = 0;
     for (int y = 0; y < PATCH_ROWS; y++) hidden->marked[y] = hidden->runs[y] = hidden->lone_blanks[y] = 0;
     for (tf_index k = 0; k < job.taps.z; k++) {
-        for (int j = 0; j < rows + height - 1; j++) {
+        for (int j = 0, depth = 1; j < rows + height - 1; j += depth) {
             const tf_index row = first_row + k * job.padded.plane + j * job.padded.row;
-            const int top = PATCH_ROWS == 1 ? 0 : TF_MAX(j - rows + 1, 0),
-                      bottom = PATCH_ROWS == 1 ? 0 : TF_MIN(j, height - 1);
             int start = next_flag(flags, row, x, end, 0);
+            for (depth = 1; start < end && j + depth < rows + height - 1; depth++)
+                if (!have_same_flags(flags, row, row + depth * job.padded.row, x, end)) break;
+            const int top = PATCH_ROWS == 1 ? 0 : TF_MAX(j - rows + 1, 0),
+                      bottom = PATCH_ROWS == 1 ? 0 : TF_MIN(j + depth - 1, height - 1);
             while (start < end) {
                 const int stop = next_flag(flags, row, start, end, ~0U);
-                stamp_run(hidden, stamps, job, k * rows + j - top, x, end, start, stop, top, bottom);
+                stamp_run(hidden, stamps, job, k, j, depth, x, end, start, stop, top, bottom);
                 start = next_flag(flags, row, stop, end, 0);
             }
         }

@@ -16,7 +16,7 @@ enum {
     SAMPLES_A_GROUP = 32,
     REWEIGH_SPAN = 512,
     REWEIGH_ROWS = 32,
-    STAMP_PARTS = 3,
+    STAMP_PARTS = 5,
     STAMP_MARGIN = 16, /* the widest vector */
     FOURIER_CELLS = 8192,
     PROBES_AT_ONCE = 8,

@@ -143,9 +143,8 @@ TF_FUNCTION vreal frame_error(TF_ALIASED(real) values, stack_frame frame, tf_ind
 
 TF_FUNCTION vreal frame_value(TF_ALIASED(real) values, stack_frame frame, tf_index pixel, stack_job job)
 {
-    vreal value = TF_LOAD_FIRST(values, frame.values + pixel, job.count - pixel) * frame.scale + frame.offset;
-    if (job.weighs_by_errors)
-        value = frame_error(values, frame, pixel, job.count - pixel) > 0 ? value : tf_splat(TF_NAN);
+    vreal value = TF_LOAD_FIRST(values, frame.values + pixel, job.end - pixel) * frame.scale + frame.offset;
+    if (job.weighs_by_errors) value = frame_error(values, frame, pixel, job.end - pixel) > 0 ? value : tf_splat(TF_NAN);
     return is_good_pixel(value) ? value : tf_splat(TF_INFINITY);
 }
 
@@ -197,9 +196,9 @@ TF_KERNEL(stack_combine, TF_ALIASED(real) values, TF_IN(stack_frame) frames, TF_
     const int is_cached = TF_PER_TARGET(job.frames <= MOST_IN_CACHE, 0);
     TF_INOUT(real) sorted = TF_PER_TARGET(is_cached ? cached : scratch, scratch);
     (void)&cached;
-    TF_ITEMS(item, vectors_in(job.count - first, STACK_SPAN)) {
-        const tf_index pixel = first + item * TF_LANES;
-        const tf_index at = is_cached ? 0 : pixel / STACK_BLOCK * STACK_BLOCK * job.frames + pixel % STACK_BLOCK;
+    TF_ITEMS(item, vectors_in(job.end - job.first - first, STACK_SPAN)) {
+        const tf_index place = first + item * TF_LANES, pixel = job.first + place;
+        const tf_index at = is_cached ? 0 : place / STACK_BLOCK * STACK_BLOCK * job.frames + place % STACK_BLOCK;
         const vreal zero = tf_splat(0), blank = tf_splat(TF_NAN);
         vreal count = zero, centre = zero, deviation = zero;
         for (int k = 0; k < job.frames; k++) {
@@ -214,11 +213,16 @@ TF_KERNEL(stack_combine, TF_ALIASED(real) values, TF_IN(stack_frame) frames, TF_
         if (job.method != STACK_MEAN) centre = sorted_median(sorted, at, zero, count, job.frames);
         clip_bounds bounds = {tf_splat(-TF_INFINITY), tf_splat(TF_INFINITY)};
         if (job.method > STACK_BY_MAD) bounds = clip_in_rounds(sorted, at, count, centre, job);
-        if (job.method == STACK_BY_MAD)
-            deviation = greater_of(robust_deviation(sorted, at, centre, count), tf_splat(job.least_deviation));
+        /* A median's scatter leaves out the outliers that the median itself ignores. */
+        const int is_robust =
+            job.method == STACK_BY_MAD || (job.method == STACK_MEDIAN && job.wants_spread && !job.has_errors);
+        if (is_robust) {
+            const vreal least = greater_of(job.signal_share * (centre - job.sky), tf_splat(job.least_deviation));
+            deviation = greater_of(robust_deviation(sorted, at, centre, count), least);
+        }
 
         vreal kept = zero, total = zero, sum = zero, squares = zero, variance = zero;
-        if (job.method == STACK_BY_MAD) bounds = bounds_about(centre, deviation, job);
+        if (is_robust) bounds = bounds_about(centre, deviation, job);
         bounds.high = lesser_of(bounds.high, tf_splat(TF_PICK_WORD(0x1.fffffep127f, 0x1.fffffffffffffp1023)));
         for (int k = 0; k < job.frames && job.is_plain; k++) {
             const vreal value = TF_LOAD(sorted, at + k * STACK_BLOCK);
@@ -230,8 +234,8 @@ TF_KERNEL(stack_combine, TF_ALIASED(real) values, TF_IN(stack_frame) frames, TF_
         total = kept;
         for (int k = 0; k < job.frames && !job.is_plain; k++) {
             const vreal value = frame_value(values, frames[k], pixel, job);
-            const vreal error = job.has_errors ? frame_error(values, frames[k], pixel, job.count - pixel) : zero;
-            if (job.method == STACK_BY_MAD) bounds = bounds_about(centre, greater_of(error, deviation), job);
+            const vreal error = job.has_errors ? frame_error(values, frames[k], pixel, job.end - pixel) : zero;
+            if (is_robust) bounds = bounds_about(centre, greater_of(error, deviation), job);
             const vmask is_kept = is_within(value, bounds) & (value < TF_INFINITY);
             const vreal own = job.weighs_by_errors ? 1 / (error * error) : tf_splat(frames[k].weight);
             const vreal weight = is_kept ? own : zero, apart = is_kept ? value - centre : zero;
@@ -242,13 +246,13 @@ TF_KERNEL(stack_combine, TF_ALIASED(real) values, TF_IN(stack_frame) frames, TF_
             variance += is_kept ? (weight * error) * (weight * error) : zero;
         }
         const vreal shift = sum / total, mean = job.method == STACK_MEDIAN ? centre : centre + shift;
-        TF_STORE_FIRST(out, pixel, total > 0 ? mean : blank, job.count - pixel);
+        TF_STORE_FIRST(out, pixel, total > 0 ? mean : blank, job.end - pixel);
         if (!job.wants_spread) continue;
         const vreal scatter = tf_sqrt(greater_of(squares / total - shift * shift, zero) / (kept - 1));
         vreal error = job.has_errors ? tf_sqrt(variance) / total : (kept > 1 ? scatter : blank);
         if (job.method == STACK_MEDIAN) error = kept > 2 ? error * TF_R(1.2533141373155) : error; /* sqrt(pi / 2) */
-        TF_STORE_FIRST(out_errors, pixel, total > 0 ? error : blank, job.count - pixel);
-        TF_STORE_FIRST(counts, pixel, kept, job.count - pixel);
+        TF_STORE_FIRST(out_errors, pixel, total > 0 ? error : blank, job.end - pixel);
+        TF_STORE_FIRST(counts, pixel, job.method == STACK_MEDIAN ? count : kept, job.end - pixel);
     }
 }
 

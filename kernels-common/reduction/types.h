@@ -30,15 +30,16 @@ typedef struct {
 TF_LAYOUT(stack_frame, 2, 4, 0);
 
 typedef struct {
-    tf_index count;
-    real below, above; /* the bounds, in standard deviations */
-    real tolerance;    /* of the standard deviation's change, or 0 for a fixed number of rounds */
+    tf_index first, end; /* of its pixels */
+    real below, above;   /* the bounds, in standard deviations */
+    real tolerance;      /* of the standard deviation's change, or 0 for a fixed number of rounds */
     real least_deviation;
+    real sky, signal_share; /* the deviation is also at least this share of the median's height over the sky */
     int frames, pairs, method, rounds;
     int is_plain; /* the frames have equal weights, and no errors */
     int has_errors, weighs_by_errors, wants_spread;
 } stack_job;
-TF_LAYOUT(stack_job, 1, 4, 8);
+TF_LAYOUT(stack_job, 2, 6, 8);
 
 /* How the corners of a block's output pixels are given: as two bicubics, one by one, or not at all. */
 enum { CORNERS_FITTED, CORNERS_LISTED, CORNERS_OUTSIDE };

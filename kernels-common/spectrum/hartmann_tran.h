@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     complex_dual a, b, c, e;
     tf_dual k;
-    real radius; /* of a - i x, outside which no pole of A's integrand counts */
+    real radius; /* of a - i x, outside which no pole of A's integrand counts; zero for a broad line */
 } profile_core;
 
 TF_FUNCTION complex_dual wing_of_profile(const profile_wing *line, tf_dual x)
@@ -64,27 +64,16 @@ TF_FUNCTION vreal add_poles(complex_dual z, complex_dual b, tf_dual k, vmask is_
 
 /* A is the integral of exp(-h^2) (z - b h^2) / ((z + b h^2)^2 + k^2 h^2) / sqrt(pi), with z = a - i x, and B has a
  * further factor of 1 + h^2. Unlike their closed forms, these do not cancel in the wings, or as b or k goes to zero.
- * Relative error: 1e-5 in float, 1e-9 in double. */
-TF_FUNCTION complex_dual core_of_profile(const profile_core *line, tf_dual x)
+ * This adds `count` nodes of the trapezoidal rule to A and B - A. `fall` is exp(-step^2 / 4). */
+TF_FUNCTION void add_speeds(complex_dual *sums, complex_dual z, complex_dual b, tf_dual k2, vmask is_midpoint,
+                            real step, real fall, int count)
 {
-    const real h = PROFILE_STEP,
-               decay = TF_PICK(TF_R(0.485536895154079440), TF_R(0.655406254326840513)); /* exp(-h^2) */
-    complex_dual z = c_of(line->a.re, tf_dual_subtract(line->a.im, x));
-    const vmask is_near = c_norm(z) < line->radius * line->radius;
-    const vreal scale = 1 / (tf_abs(z.im.value) + z.re.value + line->k.value);
-    z = c_times(z, scale);
-    const complex_dual b = c_times(line->b, scale);
-    const tf_dual k = d_times(line->k, scale), k2 = d_square(k);
-    complex_dual sums[2] = {c_real(tf_dual_constant(0)), c_real(tf_dual_constant(0))}; /* A, and B - A */
-    vreal sign = tf_splat(1);
-    if (tf_any(is_near)) sign = add_poles(z, b, k, is_near, sums);
-    const vmask is_midpoint = sign > 0;
-    const real unit = h * TF_R(1.12837916709551257); /* 2 / sqrt(pi) */
-    vreal node = is_midpoint ? tf_splat(h / 2) : tf_splat(0);
-    vreal weight =
-        is_midpoint ? tf_splat(unit * TF_PICK(TF_R(0.83474833063387122), TF_R(0.89976199556765390))) : tf_splat(unit);
+    const real decay = (fall * fall) * (fall * fall), unit = step * TF_R(1.12837916709551257); /* 2 / sqrt(pi) */
+    vreal node = is_midpoint ? tf_splat(step / 2) : tf_splat(0);
+    vreal weight = is_midpoint ? tf_splat(unit * fall) : tf_splat(unit);
     vreal ratio = is_midpoint ? tf_splat(decay * decay) : tf_splat(decay);
-    for (int j = 0; j < TF_PICK(5, 8); j++) {
+    TF_UNROLL
+    for (int j = 0; j < count; j++) {
         const vreal square = node * node;
         const complex_dual slow = c_times(b, square), sum = c_add(z, slow);
         const complex_dual below = c_add(c_mul(sum, sum), c_real(d_times(k2, square)));
@@ -92,9 +81,38 @@ TF_FUNCTION complex_dual core_of_profile(const profile_core *line, tf_dual x)
             c_times(c_mul(c_subtract(z, slow), c_inverse(below)), square > 0 ? weight : weight / 2);
         sums[0] = c_add(sums[0], term);
         sums[1] = c_add(sums[1], c_times(term, square));
-        node += h;
+        node += step;
         weight *= ratio;
         ratio *= decay * decay;
+    }
+}
+
+/* Whether the poles stay so far from the real axis, at every x, that a slightly finer rule needs no residues. */
+TF_FUNCTION vmask is_broad(complex_dual a, complex_dual b, vreal k)
+{
+    const real distance = TF_R(1.9);
+    const vreal spare = a.re.value - distance * k;
+    return (spare > 0) & (spare * b.re.value >= distance * distance * c_norm(b));
+}
+
+/* Relative error: 1e-5 in float, 1e-9 in double. */
+TF_FUNCTION complex_dual core_of_profile(const profile_core *line, tf_dual x)
+{
+    complex_dual z = c_of(line->a.re, tf_dual_subtract(line->a.im, x));
+    const vmask is_near = c_norm(z) < line->radius * line->radius;
+    const vreal scale = 1 / (tf_abs(z.im.value) + z.re.value + line->k.value);
+    z = c_times(z, scale);
+    const complex_dual b = c_times(line->b, scale);
+    const tf_dual k = d_times(line->k, scale), k2 = d_square(k);
+    complex_dual sums[2] = {c_real(tf_dual_constant(0)), c_real(tf_dual_constant(0))};
+    if (line->radius == 0) {
+        add_speeds(sums, z, b, k2, tf_splat(1) > 0, TF_PICK(TF_R(0.6), TF_R(0.4)),
+                   TF_PICK(TF_R(0.91393118527122819), TF_R(0.96078943915232321)), TF_PICK(6, 12));
+    } else {
+        vreal sign = tf_splat(1);
+        if (tf_any(is_near)) sign = add_poles(z, b, k, is_near, sums);
+        add_speeds(sums, z, b, k2, sign > 0, PROFILE_STEP,
+                   TF_PICK(TF_R(0.83474833063387122), TF_R(0.89976199556765390)), TF_PICK(5, 8));
     }
     const complex_dual a = c_times(sums[0], scale);
     if (c_is_zero(line->c) && c_is_zero(line->e)) return a;

@@ -3,7 +3,7 @@
 #define TF_SPECTRUM_LATTICE_GATHER_H
 
 #include "spectrum/line_physics.h"
-#include "spectrum/lines.h"
+#include "spectrum/slots.h"
 
 enum {
     STRANDS = TF_PER_TARGET(1, CELL_STRANDS),
@@ -287,6 +287,15 @@ TF_FUNCTION int take_start(int *starts, int layer)
     return start;
 }
 
+/* The lines of `cells` cells from one that begins at `edge`, in fixed point. Places are from that cell's centre. */
+TF_FUNCTION line_run run_over(const page_state *page, tf_index edge, int cells)
+{
+    line_run run;
+    run.end_code = (int)TF_MIN((edge + cells * page->per_cell + page->unit - 1) / page->unit, (tf_index)page->end_code);
+    run.end_place = (real)(run.end_code * page->unit - edge) / (real)page->per_cell - TF_R(0.5);
+    return run;
+}
+
 /* Adds one page's lines to a cell. Its layers come strongest first, and each line whose moments are kept in full earns
  * room for error. Later lines that can pay from that room keep fewer moments, or their strength alone. `resume` holds
  * where each layer's next cell begins, if `can_resume`. */
@@ -295,9 +304,7 @@ TF_FUNCTION void add_page(real *moments, int lead, int count, bool is_plain, GAT
                           bool can_resume)
 {
     const tf_index edge = page->edge + (cell - page->first_cell) * page->per_cell;
-    line_run run;
-    run.end_code = (int)TF_MIN((edge + page->per_cell + page->unit - 1) / page->unit, (tf_index)page->end_code);
-    run.end_place = (real)(run.end_code * page->unit - edge) / (real)page->per_cell - TF_R(0.5);
+    line_run run = run_over(page, edge, 1);
     if (!can_resume) find_starts(resume, lines, page, cell, edge);
     cell_sums sums;
     sums.lead = lead;
@@ -343,20 +350,26 @@ TF_FUNCTION void add_page(real *moments, int lead, int count, bool is_plain, GAT
     if (lead == 0) moments[0] += faint;
 }
 
+TF_FUNCTION int first_page_at(TF_IN(page_state) pages, gather_rule rule, tf_index cell)
+{
+    int first = 0;
+    for (int end = rule.pages; first < end;) {
+        const int middle = (first + end) / 2;
+        if (pages[middle].cells_to < cell)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
 /* Fills the slots of an item's cells, which begin `first` into the group's `cells` from `start` on. */
 TF_FUNCTION void gather_item(TF_LOCAL(real) slots, int lead, int count, bool is_plain, GATHER_INPUTS,
                              TF_IN(page_state) pages, cell_lattice lattice, cell_class own, gather_rule rule,
                              tf_index start, int cells, int item)
 {
     const int first = item / STRANDS * STRAND_CELLS, turn = item % STRANDS;
-    int first_page = 0, resumed_page = -1, resume[MOST_LAYERS];
-    for (int end = rule.pages; first_page < end;) {
-        const int middle = (first_page + end) / 2;
-        if (pages[middle].cells_to < start + first)
-            first_page = middle + 1;
-        else
-            end = middle;
-    }
+    int first_page = first_page_at(pages, rule, start + first), resumed_page = -1, resume[MOST_LAYERS];
     for (int k = first; k < TF_MIN(first + STRAND_CELLS, cells); k++) {
         const tf_index cell = start + k;
         const cell_frame frame = frame_of(lattice, own, rule, gases[0].boltzmann.value, cell);
@@ -385,6 +398,103 @@ TF_FUNCTION void gather_item(TF_LOCAL(real) slots, int lead, int count, bool is_
     }
 }
 
+#if TF_PER_TARGET(1, 0)
+/* Whether the pages have one layer from `start` to `end`, and never SCATTERED_LINES within a cell's width. */
+TF_FUNCTION bool is_sparse(TF_IN(int) lines, TF_IN(page_state) pages, gather_rule rule, tf_index start, tf_index end)
+{
+    for (int number = first_page_at(pages, rule, start); number < rule.pages && pages[number].cells_from < end;
+         number++) {
+        const page_state page = pages[number];
+        if (page.layers > 1) return false;
+        for (tf_index at = page.first_word; at + SCATTERED_LINES < page.first_word + page.count; at += SCATTERED_LINES)
+            if ((lines[at + SCATTERED_LINES] - lines[at]) * page.unit < page.per_cell) return false;
+    }
+    return true;
+}
+
+/* Adds a page's lines from `cell` to `end` to their slots, which begin at the cell `start`. A frame that changes
+ * nothing leaves what differs from cell to cell to be done here. */
+TF_FUNCTION void scatter_page(vreal *slots, GATHER_INPUTS, const page_state *page, cell_lattice lattice,
+                              TF_IN(cell_class) classes, int count, gather_rule rule, tf_index start, tf_index cell,
+                              tf_index end)
+{
+    const cell_frame frame = {{-TF_HUGE, TF_HUGE, -TF_HUGE, TF_HUGE, 0, 0, 0, 0, 0}, {1, 0}, {1, 0}, 0, 0};
+    const tf_index edge = page->edge + (cell - page->first_cell) * page->per_cell;
+    const real centre = lattice.origin + (real)cell * lattice.cell, wavenumber = centre - rule.shift;
+    int starts[MOST_LAYERS];
+    find_starts(starts, lines, page, cell, edge);
+    line_run run = run_over(page, edge, (int)(end - cell));
+    for (run.at = starts[0], run.end = page->count; run.at < run.end;) {
+        staged_lines staged;
+        vint places[STAGED_VECTORS];
+        vreal along[STAGED_VECTORS];
+        stage_strengths(&staged, lines, widths, table, page, &frame, &run);
+        for (int k = 0; k < staged.vectors; k++) along[k] = staged.x[k];
+        stage_shapes(&staged, OF_SHAPE, page, &frame, rule, true);
+        for (int k = 0; k < staged.vectors; k++) {
+            const vreal own = TF_MIN(TF_MAX(tf_round(along[k]), tf_splat(0)), tf_splat((real)(end - cell - 1)));
+            const vreal gamma = -staged.y[k], doppler = staged.variance[k];
+            const vreal in_cells = wavenumber * rule.per_cm1 + along[k], reference = centre * rule.per_cm1 + own;
+            vreal slot = tf_splat((real)(count * SCATTERED_CELLS)), lorentz = gamma, class_doppler = doppler;
+            for (int n = 0; n < count; n++) {
+                const vmask belongs = (gamma >= classes[n].lorentz_from) & (gamma < classes[n].lorentz_to) &
+                                      (doppler >= classes[n].doppler_from) & (doppler < classes[n].doppler_to);
+                slot = belongs ? own + (real)(n * SCATTERED_CELLS + cell - start) : slot;
+                lorentz = belongs ? tf_splat(classes[n].lorentz) : lorentz;
+                class_doppler = belongs ? tf_splat(classes[n].doppler) : class_doppler;
+            }
+            places[k] = tf_to_int(slot * (real)(SLOT_COPIES * moment_vectors(1)));
+            const vmask counts = staged.strength[k] > 0; /* the lanes past the run may hold anything */
+            const vreal net = tf_one_minus_exp(gases[0].boltzmann.value * (wavenumber + along[k] * lattice.cell));
+            staged.strength[k] = counts ? staged.strength[k] * net : tf_splat(0);
+            staged.x[k] = counts ? staged.x[k] - own : tf_splat(0);
+            staged.y[k] = counts ? lorentz - gamma : tf_splat(0);
+            staged.variance[k] =
+                counts ? doppler * in_cells * in_cells - class_doppler * reference * reference : tf_splat(0);
+        }
+        for (int first = 0; first < staged.vectors; first += SCATTERED_VECTORS) {
+            const int some = TF_MAX(TF_MIN(staged.vectors - first, (int)SCATTERED_VECTORS), 1);
+            vreal rows[(int)SCATTERED_VECTORS * MOMENT_PLANES];
+            for (int k = first; k < first + some; k++)
+                find_moments(rows + (k - first) * MOMENT_PLANES, MATRIX_ORDER, staged.strength[k], staged.x[k],
+                             staged.y[k], staged.variance[k]);
+            add_to_slots(slots, 1, rows, places + first, some);
+        }
+    }
+}
+
+/* Adds the lines from `start` to `end` to the planes of `count` classes. */
+TF_COLD_FUNCTION void scatter_pages(GATHER_INPUTS, TF_IN(page_state) pages, cell_lattice lattice,
+                                    TF_IN(cell_class) classes, int count, gather_rule rule, tf_index start,
+                                    tf_index end, TF_INOUT(real) planes)
+{
+    vreal slots[(int)MOST_SLOTS * ((MOMENT_PLANES + TF_LANES - 1) / TF_LANES)];
+    clear_slots(slots, 1, count);
+    for (; start < end; start += SCATTERED_CELLS) {
+        const tf_index stop = TF_MIN(start + SCATTERED_CELLS, end);
+        for (int n = 0; n < count * MOMENT_PLANES; n++) /* too many short streams for a CPU to foresee */
+            for (int k = 0; k < SCATTERED_CELLS + 15; k += 16) TF_PREFETCH(planes, n * lattice.cells + start + k);
+        for (int number = first_page_at(pages, rule, start); number < rule.pages && pages[number].cells_from < stop;
+             number++) {
+            const page_state page = pages[number];
+            if (page.first_cell < stop && page.last_cell >= start)
+                scatter_page(slots, GATHERED, &page, lattice, classes, count, rule, start,
+                             TF_MAX(start, page.first_cell), TF_MIN(stop, page.last_cell + 1));
+        }
+        for (int k = 0; k < count * SCATTERED_CELLS; k += TF_LANES) {
+            vreal rows[MOST_VECTORS * TF_LANES];
+            take_slots(rows, slots + k * SLOT_COPIES * moment_vectors(1), 1);
+            const tf_index cell = start + k % SCATTERED_CELLS;
+            for (int n = 0; n < MOMENT_PLANES; n++) {
+                const tf_index at = (k / SCATTERED_CELLS * MOMENT_PLANES + n) * lattice.cells + cell;
+                TF_STORE_FIRST(planes, at, TF_LOAD_FIRST(planes, at, stop - cell) + rows[n], stop - cell);
+            }
+        }
+    }
+}
+
+#endif
+
 /* Groups cover the cells on axis 0, and the classes on axis 1. Each cell has one owner, and adds to what `planes`
  * holds. The table's species are the list's slots. */
 TF_KERNEL(lattice_gather, TF_IN(int) lines, TF_IN(int) widths, TF_IN(int) partner_widths,
@@ -396,6 +506,18 @@ TF_KERNEL(lattice_gather, TF_IN(int) lines, TF_IN(int) widths, TF_IN(int) partne
     const tf_index start = rule.first_cell + TF_GROUP(0) * rule.group_cells, to = start + (tf_index)own.offset;
     const int cells = (int)TF_MIN(rule.end_cell - start, (tf_index)rule.group_cells),
               count = TF_PER_TARGET((int)rule.planes, 1);
+    /* Most work has no slopes, no partners and one range of shifts. */
+    const bool is_plain =
+        TF_LANES > 1 && count == 1 && gases[0].partners == 0 && own.shift_to - own.shift_from > TF_HUGE * TF_R(1.5);
+#if TF_PER_TARGET(1, 0)
+    if (is_plain && rule.may_scatter && is_sparse(lines, pages, rule, start, start + cells)) {
+        if (TF_GROUP(1) % SCATTERED_CLASSES == 0)
+            scatter_pages(GATHERED, pages, lattice, classes + TF_GROUP(1),
+                          (int)TF_MIN(lattice.classes - TF_GROUP(1), (tf_index)SCATTERED_CLASSES), rule, start,
+                          start + cells, planes + TF_GROUP(1) * MOMENT_PLANES * lattice.cells);
+        return;
+    }
+#endif
 #define MOMENT_ROW(lead, n) \
     ((((lead) + (n) / MOMENT_PLANES) * lattice.classes + TF_GROUP(1)) * MOMENT_PLANES + (n) % MOMENT_PLANES) * \
         lattice.cells
@@ -404,9 +526,7 @@ TF_KERNEL(lattice_gather, TF_IN(int) lines, TF_IN(int) widths, TF_IN(int) partne
         for (int n = 0; n < count * MOMENT_PLANES; n++) /* too many short streams for a CPU to foresee */
             for (int k = 0; k < cells + 15; k += 16) TF_PREFETCH(planes, MOMENT_ROW(lead, n) + to + k);
         TF_ITEMS(item, (cells + STRAND_CELLS - 1) / STRAND_CELLS * STRANDS) {
-            /* Most work has no slopes, no partners and one range of shifts. */
-            if (TF_LANES > 1 && count == 1 && gases[0].partners == 0 &&
-                own.shift_to - own.shift_from > TF_HUGE * TF_R(1.5))
+            if (is_plain)
                 gather_item(slots, 0, 1, true, GATHERED, pages, lattice, own, rule, start, cells, item);
             else
                 gather_item(slots, lead, count, false, GATHERED, pages, lattice, own, rule, start, cells, item);

@@ -29,18 +29,25 @@ enum { FUSED_PLANES = TF_PER_TARGET((int)MOST_PLANES, 1) };
  * n < count. These are the Taylor coefficients of the line's Fourier transform. The variance may be negative. */
 TF_FUNCTION void add_moments(vreal *sums, int count, vreal strength, vreal x, vreal y, vreal variance)
 {
-    vreal last_re = strength, last_im = tf_splat(0), re = x * strength, im = y * strength;
-    sums[0] += strength;
+    /* Even and odd moments follow their own recurrences, so that a processor has two short chains to work on:
+     * M[n + 2] = (z^2 + (2n + 1) variance) M[n] - n (n - 1) variance^2 M[n - 2]. */
+    const vreal square_re = x * x - y * y, square_im = (x + x) * y, fourth = variance * variance;
+    vreal re[2] = {strength, x * strength}, im[2] = {tf_splat(0), y * strength};
+    vreal last_re[2] = {tf_splat(0), tf_splat(0)}, last_im[2] = {tf_splat(0), tf_splat(0)};
     TF_UNROLL
-    for (int n = 1; n < count; n++) {
-        const vreal spread = variance * (real)n;
-        const vreal next_re = (spread * last_re + x * re) - y * im, next_im = (spread * last_im + x * im) + y * re;
-        sums[2 * n] += re;
-        sums[2 * n + 1] += im;
-        last_re = re;
-        last_im = im;
-        re = next_re;
-        im = next_im;
+    for (int n = 0; n < count; n++) {
+        const int k = n % 2;
+        const vreal factor = square_re + variance * (real)(2 * n + 1), less = fourth * (real)(n * (1 - n));
+        sums[2 * n] += re[k];
+        if (n > 0) sums[2 * n + 1] += im[k];
+        if (n + 2 >= count) continue;
+        vreal next_re = factor * re[k], next_im = square_im * re[k];
+        if (n > 1) next_re += tf_in_register(less * last_re[k]);
+        if (n > 2) next_im += tf_in_register(less * last_im[k]);
+        last_re[k] = re[k];
+        last_im[k] = im[k];
+        re[k] = n > 0 ? next_re - square_im * im[k] : next_re;
+        im[k] = n > 0 ? next_im + factor * im[k] : next_im;
     }
 }
 

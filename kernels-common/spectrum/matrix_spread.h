@@ -2,22 +2,13 @@
 #ifndef TF_SPECTRUM_MATRIX_SPREAD_H
 #define TF_SPECTRUM_MATRIX_SPREAD_H
 
-#include "spectrum/lines.h"
+#include "spectrum/slots.h"
 
 enum {
     ITEM_CELLS = TF_PER_TARGET(CELLS_PER_GROUP, 1),
     STAGED_CELLS = TF_PER_TARGET(16, 1), /* stored together: the planes all fall in the same sets of a CPU's cache */
-    VECTORS_PER_SUM = 256,               /* bounds the rounding error of a crowded cell */
-    SCATTERED_LINES = 256,               /* under twice this many are added to a cell one after another */
-    SLOT_COPIES = TF_LANES > 8 ? 2 : 1, /* neighbouring lines add to different ones, and need not wait for each other */
-    MOST_VECTORS = ((int)MOST_PLANES * MOMENT_PLANES + TF_LANES - 1) / TF_LANES
+    VECTORS_PER_SUM = 256                /* bounds the rounding error of a crowded cell */
 };
-
-/* How many hold one line's moments in these planes. */
-TF_FUNCTION int moment_vectors(int planes)
-{
-    return (planes * MOMENT_PLANES + TF_LANES - 1) / TF_LANES;
-}
 
 /* The first line in [first, end) whose sorted position is at least origin + distance. */
 TF_FUNCTION tf_index find_line(TF_IN(float) position, tf_index first, tf_index end, real origin, real distance)
@@ -83,15 +74,21 @@ TF_FUNCTION vreal by_class(const placed_lines *lines, width_class widths, vreal 
     return ((sigma >= widths.gauss_from) & (sigma < widths.gauss_to)) ? inside : outside;
 }
 
-/* About a cell's centre and a class's widths. Lengths are in cells. */
-TF_FUNCTION void add_placed_moments(vreal *sums, const placed_lines *lines, matrix_tile tile, vreal cell, vreal lorentz,
-                                    vreal variance)
+/* What a line's moments are made from: how far it lies from a cell's centre and a class's widths, in cells. */
+typedef struct {
+    vreal strength, x, y, variance;
+} line_departure;
+
+TF_FUNCTION line_departure departure_from(const placed_lines *lines, matrix_tile tile, vreal cell, vreal lorentz,
+                                          vreal variance)
 {
     const real scale = 1 / tile.cell;
     const vreal origin = tf_splat(tile.origin), along = cell * tile.cell;
     const vreal centre = origin + along, centre_low = tf_sum_error(origin, along, centre);
-    add_moments(sums, MATRIX_ORDER, lines->strength, ((lines->offset - centre_low) + (lines->high - centre)) * scale,
-                (lorentz - lines->gamma) * scale, (lines->sigma * lines->sigma - variance) * (scale * scale));
+    const line_departure made = {lines->strength, ((lines->offset - centre_low) + (lines->high - centre)) * scale,
+                                 (lorentz - lines->gamma) * scale,
+                                 (lines->sigma * lines->sigma - variance) * (scale * scale)};
+    return made;
 }
 
 /* Adds to `moments` those in one plane of lines [first, end) that belong to a cell and a class. */
@@ -108,8 +105,9 @@ TF_FUNCTION void gather_lines(real *moments, bool sloped, int plane, TF_IN(float
                                    : tf_splat(0);
         lines.strength = by_class(&lines, widths, strength, tf_splat(0));
         clear_moments(own, MATRIX_ORDER);
-        add_placed_moments(sloped ? own : sums, &lines, tile, tf_splat((real)cell), tf_splat(widths.lorentz),
-                           tf_splat(widths.variance));
+        const line_departure from =
+            departure_from(&lines, tile, tf_splat((real)cell), tf_splat(widths.lorentz), tf_splat(widths.variance));
+        add_moments(sloped ? own : sums, MATRIX_ORDER, from.strength, from.x, from.y, from.variance);
         if (sloped)
             add_slopes(sums, own, MATRIX_ORDER,
                        LOAD_SLOPES(state, layout, plane, at, lines.sigma, 1 / tile.cell, -1 / tile.cell), true);
@@ -117,74 +115,73 @@ TF_FUNCTION void gather_lines(real *moments, bool sloped, int plane, TF_IN(float
     TF_SUM_EACH(sums, moments, MOMENT_PLANES);
 }
 
-/* Adds each of lines [first, end) to its own slot: a cell from `start` on, in one of `count` classes. The slot after
- * those takes the rest. With a few vectors of lines to a cell, this saves a sum across the lanes for each. */
+/* Finds the slot of each of a vector of lines: a cell from `start` on, in one of `count` classes. The slot after those
+ * takes the rest. */
+TF_FUNCTION line_departure find_slots(vint *slots, const placed_lines *lines, matrix_tile tile,
+                                      const width_class *classes, int count, int start, int slot_vectors)
+{
+    const vreal spare = tf_splat((real)(count * SCATTERED_CELLS));
+    vreal cell = tf_round(lines->place), slot = spare, lorentz = tf_splat(0), variance = tf_splat(0);
+    cell = lines->place >= cell + TF_R(0.5) ? cell + 1 : lines->place < cell - TF_R(0.5) ? cell - 1 : cell;
+    for (int k = 0; k < count; k++) {
+        slot = by_class(lines, classes[k], cell + (real)(k * SCATTERED_CELLS - start), slot);
+        lorentz = by_class(lines, classes[k], tf_splat(classes[k].lorentz), lorentz);
+        variance = by_class(lines, classes[k], tf_splat(classes[k].variance), variance);
+    }
+    slot = ((cell >= (real)start) & (cell < (real)(start + SCATTERED_CELLS))) ? slot : spare;
+    *slots = tf_to_int(slot * (real)slot_vectors);
+    return departure_from(lines, tile, cell, lorentz, variance);
+}
+
+/* The moments of a vector of lines in every plane, one after another. */
+TF_FUNCTION void find_rows(vreal *rows, int planes, line_departure from, TF_IN(real) state, line_layout layout,
+                           tf_index at, real scale)
+{
+    find_moments(rows, MATRIX_ORDER, from.strength, from.x, from.y, from.variance);
+    for (int plane = 1; plane < planes; plane++) {
+        FETCH_SLOPES(state, layout, plane, at);
+        const vreal sigma = TF_LOAD(state, LINE_AT(layout, GAUSS_PLANE, at));
+        vreal sums[MOMENT_PLANES];
+        clear_moments(sums, MATRIX_ORDER);
+        add_slopes(sums, rows, MATRIX_ORDER, LOAD_SLOPES(state, layout, plane, at, sigma, scale, -scale), true);
+        TF_UNROLL
+        for (int n = 0; n < MOMENT_PLANES; n++) rows[plane * MOMENT_PLANES + n] = sums[n];
+    }
+}
+
+/* Adds each of lines [first, end) to its own slot. With a few vectors of lines to a cell, this saves a sum across the
+ * lanes for each. Each step is a loop of its own: one long chain of arithmetic would leave a CPU idle. */
 TF_FUNCTION void scatter_lines(vreal *slots, int planes, TF_IN(float) position, TF_IN(real) state, line_layout layout,
                                tf_index first, tf_index end, matrix_tile tile, const width_class *classes, int count,
                                int start)
 {
-    const vreal spare = tf_splat((real)(count * SCATTERED_CELLS));
-    const int vectors = moment_vectors(planes);
-    for (tf_index at = first; at < end; at += TF_LANES) {
-        TF_PREFETCH(position, at + 2 * LINES_FETCHED_AHEAD); /* the walk to a stage's end reads these first */
-        TF_UNROLL
-        for (int plane = 0; plane < STATE_PLANES; plane++)
-            TF_PREFETCH(state, LINE_AT(layout, plane, at + LINES_FETCHED_AHEAD));
-        const placed_lines lines = place_lines(position, state, layout, tile, at, end);
-        vreal cell = tf_round(lines.place), slot = spare, lorentz = tf_splat(0), variance = tf_splat(0);
-        cell = lines.place >= cell + TF_R(0.5) ? cell + 1 : lines.place < cell - TF_R(0.5) ? cell - 1 : cell;
-        for (int k = 0; k < count; k++) {
-            slot = by_class(&lines, classes[k], cell + (real)(k * SCATTERED_CELLS - start), slot);
-            lorentz = by_class(&lines, classes[k], tf_splat(classes[k].lorentz), lorentz);
-            variance = by_class(&lines, classes[k], tf_splat(classes[k].variance), variance);
-        }
-        slot = ((cell >= (real)start) & (cell < (real)(start + SCATTERED_CELLS))) ? slot : spare;
-        const vint place = tf_to_int(slot * (real)(SLOT_COPIES * vectors));
-        vreal rows[MOST_VECTORS * TF_LANES];
-        clear_moments(rows, MATRIX_ORDER);
-        add_placed_moments(rows, &lines, tile, cell, lorentz, variance);
-        for (int plane = 1; plane < planes; plane++) {
-            FETCH_SLOPES(state, layout, plane, at);
-            const line_slopes slopes =
-                LOAD_SLOPES(state, layout, plane, at, lines.sigma, 1 / tile.cell, -1 / tile.cell);
-            vreal sums[MOMENT_PLANES];
-            clear_moments(sums, MATRIX_ORDER);
-            add_slopes(sums, rows, MATRIX_ORDER, slopes, true);
+    const int vectors = moment_vectors(planes), most = SCATTERED_VECTORS / planes;
+    for (; first < end; first += (tf_index)most * TF_LANES) {
+        const int staged = TF_MAX((int)TF_MIN((end - first + TF_LANES - 1) / TF_LANES, (tf_index)most), 1);
+        line_departure from[SCATTERED_VECTORS];
+        vint places[SCATTERED_VECTORS];
+        vreal rows[(int)SCATTERED_VECTORS * MOMENT_PLANES];
+        for (int k = 0; k < staged; k++) {
+            const tf_index at = first + (tf_index)k * TF_LANES;
+            TF_PREFETCH(position, at + 2 * LINES_FETCHED_AHEAD); /* the walk to a stage's end reads these first */
             TF_UNROLL
-            for (int n = 0; n < MOMENT_PLANES; n++) rows[plane * MOMENT_PLANES + n] = sums[n];
+            for (int plane = 0; plane < STATE_PLANES; plane++)
+                TF_PREFETCH(state, LINE_AT(layout, plane, at + LINES_FETCHED_AHEAD));
+            const placed_lines lines = place_lines(position, state, layout, tile, at, end);
+            from[k] = find_slots(places + k, &lines, tile, classes, count, start, SLOT_COPIES * vectors);
         }
-        TF_UNROLL
-        for (int n = 0; n < TF_LANES; n++)
-            if (planes * MOMENT_PLANES + n < vectors * TF_LANES) rows[planes * MOMENT_PLANES + n] = tf_splat(0);
-        for (int part = 0; part < vectors; part++) {
-            vreal square[TF_LANES];
-            TF_UNROLL
-            for (int n = 0; n < TF_LANES; n++) square[n] = rows[part * TF_LANES + n];
-            tf_transpose(square);
-            TF_UNROLL
-            for (int lane = 0; lane < TF_LANES; lane++)
-                slots[TF_LANE_OF(place, lane) + lane % SLOT_COPIES * vectors + part] += square[lane];
-        }
+        for (int k = 0; k < staged; k++)
+            find_rows(rows + k * planes * MOMENT_PLANES, planes, from[k], state, layout, first + (tf_index)k * TF_LANES,
+                      1 / tile.cell);
+        add_to_slots(slots, planes, rows, places, staged);
     }
 }
 
 /* Moves the slots of TF_LANES cells to a class's moments in each plane, which are `stride` apart, and leaves zeros. */
 TF_FUNCTION void empty_slots(vreal *slots, int planes, tf_index stride, TF_OUT(real) moments, tf_index at)
 {
-    const int vectors = moment_vectors(planes);
     vreal rows[MOST_VECTORS * TF_LANES];
-    for (int part = 0; part < vectors; part++) {
-        vreal square[TF_LANES];
-        TF_UNROLL
-        for (int cell = 0; cell < TF_LANES; cell++) {
-            const int first = cell * SLOT_COPIES * vectors + part, last = first + (SLOT_COPIES - 1) * vectors;
-            square[cell] = SLOT_COPIES > 1 ? slots[first] + slots[last] : slots[first];
-            slots[first] = slots[last] = tf_splat(0);
-        }
-        tf_transpose(square);
-        TF_UNROLL
-        for (int n = 0; n < TF_LANES; n++) rows[part * TF_LANES + n] = square[n];
-    }
+    take_slots(rows, slots, planes);
     for (int plane = 0; plane < planes; plane++) {
         TF_UNROLL
         for (int n = 0; n < MATRIX_ORDER; n++)
@@ -199,8 +196,8 @@ TF_FUNCTION void scatter_planes(int planes, TF_IN(float) position, TF_IN(real) s
                                 tf_index first, real before, real after, tf_index stride, TF_OUT(real) moments)
 {
     const int cell_vectors = SLOT_COPIES * moment_vectors(planes);
-    vreal slots[(SCATTERED_CLASSES * SCATTERED_CELLS + 1) * (int)SLOT_COPIES * MOST_VECTORS];
-    for (int k = 0; k < (count * SCATTERED_CELLS + 1) * cell_vectors; k++) slots[k] = tf_splat(0);
+    vreal slots[(int)MOST_SLOTS * MOST_VECTORS];
+    clear_slots(slots, planes, count);
     tf_index end = first;
     for (int stage = start; stage < start + CELLS_PER_GROUP; stage += SCATTERED_CELLS) {
         first = walk_back_to_line(position, first, end, tile.origin, (real)stage * tile.cell - before);

@@ -72,15 +72,21 @@ TF_FUNCTION real uncut_gap(const point_patch *patch, sum_rule rule)
     return rule.cut - length - rule.cell_width;
 }
 
-/* The slope of one line's profile, x from its centre, and of its strength over the strength. */
-TF_FUNCTION vreal line_slope(TF_IN(real) state, line_layout layout, int plane, tf_index line, vreal x, real sigma,
-                             real gamma)
+/* Where all of a patch is known to lie in a line. */
+enum { IN_FAR_WING, IN_WING, ANYWHERE };
+
+/* One line's profile, x from its centre, or else the slope of that and of its strength over the strength. */
+TF_FUNCTION vreal line_at(TF_IN(real) state, line_layout layout, bool sloped, int plane, tf_index line, vreal x,
+                          real sigma, real gamma, int where)
 {
-    const tf_dual profile =
-        voigt(tf_dual_of(x, tf_splat(-state[SLOPE_AT(layout, plane, OFFSET_PLANE, line)])),
-              tf_dual_of(tf_splat(sigma), tf_splat(sigma * state[SLOPE_AT(layout, plane, GAUSS_PLANE, line)])),
-              tf_dual_of(tf_splat(gamma), tf_splat(state[SLOPE_AT(layout, plane, LORENTZ_PLANE, line)])));
-    return profile.slope + profile.value * state[SLOPE_AT(layout, plane, STRENGTH_PLANE, line)];
+#define SLOPE_OF(part) (sloped ? state[SLOPE_AT(layout, plane, part, line)] : 0)
+    const tf_dual along = tf_dual_of(x, tf_splat(-SLOPE_OF(OFFSET_PLANE)));
+    const tf_dual gauss = tf_dual_of(tf_splat(sigma), tf_splat(sigma * SLOPE_OF(GAUSS_PLANE)));
+    const tf_dual lorentz = tf_dual_of(tf_splat(gamma), tf_splat(SLOPE_OF(LORENTZ_PLANE)));
+    const tf_dual profile = where == IN_FAR_WING ? voigt_far_wing(along, gauss, lorentz)
+                            : where == IN_WING   ? voigt_wing(along, gauss, lorentz)
+                                                 : voigt(along, gauss, lorentz);
+    return sloped ? profile.slope + profile.value * SLOPE_OF(STRENGTH_PLANE) : profile.value;
 }
 
 /* A line's pedestal or its slope, over the line's strength. */
@@ -111,16 +117,22 @@ TF_FUNCTION void add_lines(point_patch *patch, TF_IN(float) position, TF_IN(real
         const real core = VOIGT_CORE_RADIUS(sigma, gamma), gap = gap_to_patch(patch, centre, offset);
         if (is_beyond ? gap < uncut : gap - rule.cell_width / 2 > rule.cut) continue;
         const real pedestal = strength * line_pedestal(state, layout, plane, line, rule);
-        if (plane == 0 && rule.cell_width == 0 && (gamma >= core || gap >= core)) {
-            TF_UNROLL
-            for (int v = 0; v < ITEM_VECTORS; v++) {
-                const vreal x = (patch->high[v] - centre) + (patch->low[v] - offset);
-                const vreal wing =
-                    strength * voigt_wing(tf_dual_constant(x), tf_dual_constant(sigma), tf_dual_constant(gamma)).value -
-                    pedestal;
-                sum[v] += gap < uncut                                                  ? wing
-                          : (is_beyond ? tf_abs(x) > rule.cut : tf_abs(x) <= rule.cut) ? wing
-                                                                                       : tf_splat(0);
+        if (rule.cell_width == 0 && gap < uncut && (gamma >= core || gap >= core)) {
+#define ADD_WING(sloped, where) \
+    TF_UNROLL \
+    for (int v = 0; v < ITEM_VECTORS; v++) \
+    sum[v] += strength * line_at(state, layout, sloped, plane, line, \
+                                 (patch->high[v] - centre) + (patch->low[v] - offset), sigma, gamma, where) - \
+              pedestal
+            const bool is_far = TF_MAX(gap, gamma) >= VOIGT_FAR_SIGMAS * sigma;
+            if (plane == 0 && is_far) {
+                ADD_WING(false, IN_FAR_WING);
+            } else if (plane == 0) {
+                ADD_WING(false, IN_WING);
+            } else if (is_far) {
+                ADD_WING(true, IN_FAR_WING);
+            } else {
+                ADD_WING(true, IN_WING);
             }
             continue;
         }
@@ -135,9 +147,8 @@ TF_FUNCTION void add_lines(point_patch *patch, TF_IN(float) position, TF_IN(real
                 continue;
             }
             const vreal whole =
-                strength * (plane > 0
-                                ? line_slope(state, layout, plane, line, x, sigma, gamma)
-                                : voigt(tf_dual_constant(x), tf_dual_constant(sigma), tf_dual_constant(gamma)).value) -
+                strength * (plane > 0 ? line_at(state, layout, true, plane, line, x, sigma, gamma, ANYWHERE)
+                                      : line_at(state, layout, false, 0, line, x, sigma, gamma, ANYWHERE)) -
                 pedestal;
             part[v] = (is_beyond ? tf_abs(x) > rule.cut : tf_abs(x) <= rule.cut) ? whole : tf_splat(0);
         }

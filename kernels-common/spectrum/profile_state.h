@@ -76,7 +76,9 @@ TF_FUNCTION line_collisions collisions_of(TF_IN(real) terms, TF_IN(real) table, 
         sloped_real pressure = k == 0 ? gas.air_pressure : gas.self_pressure;
         if (k > 1) pressure = partner_pressure(table, gas, k - 2);
         if (pressure.value == 0 && pressure.slope == 0) continue;
-        add_collisions(&sum, terms, layout, along, FIRST_GAS_COLUMN + k * COLLISION_TERMS, at, pressure, gas);
+        term_slope own = along;
+        if (k < MOST_FOLLOWERS && (along.followers >> k & 1) != 0) own.column += k * COLLISION_TERMS;
+        add_collisions(&sum, terms, layout, own, FIRST_GAS_COLUMN + k * COLLISION_TERMS, at, pressure, gas);
         total = tf_dual_add(total, d_uniform(pressure));
     }
     sum.correlation = tf_first(total.value) > 0 ? d_div(sum.correlation, total) : zero;
@@ -160,7 +162,7 @@ TF_FUNCTION profile_line store_profiles(TF_IN(real) state, TF_IN(real) terms, TF
     STORE_COMPLEX_PART(C_PART, c);
     STORE_COMPLEX_PART(E_PART, e);
     STORE_PART(K_PART, k);
-    TF_STORE(parts, PART_AT(layout, plane, RADIUS_PART, at), radius);
+    TF_STORE(parts, PART_AT(layout, plane, RADIUS_PART, at), is_broad(a, b, k.value) ? tf_splat(0) : radius);
     TF_STORE(parts, PART_AT(layout, plane, REACH_PART, at), line.reach);
     return line;
 }

@@ -12,10 +12,10 @@
 
 /* One line's share, x from its centre. */
 TF_FUNCTION tf_dual profile_at(TF_IN(real) parts, line_layout layout, int plane, tf_index line, tf_dual x,
-                               sum_rule rule)
+                               sum_rule rule, bool is_wing)
 {
     complex_dual profile;
-    if (tf_any(tf_abs(x.value) < parts[PART_AT(layout, 0, REACH_PART, line)])) {
+    if (!is_wing && tf_any(tf_abs(x.value) < parts[PART_AT(layout, 0, REACH_PART, line)])) {
         const profile_core core = {LINE_COMPLEX_PART(A_PART), LINE_COMPLEX_PART(B_PART),
                                    LINE_COMPLEX_PART(C_PART), LINE_COMPLEX_PART(E_PART),
                                    LINE_PART(K_PART),         parts[PART_AT(layout, 0, RADIUS_PART, line)]};
@@ -35,18 +35,27 @@ TF_FUNCTION tf_dual profile_at(TF_IN(real) parts, line_layout layout, int plane,
 TF_FUNCTION void add_profiles(point_patch *patch, vreal *values, TF_IN(float) position, TF_IN(real) parts,
                               line_layout layout, int plane, tf_index first, tf_index end, sum_rule rule)
 {
-    for (int v = 0; v < ITEM_VECTORS; v++) {
-        tf_dual sum = tf_dual_constant(0);
-        for (tf_index line = first; line < end; line++) {
-            const real centre = position[line], offset = parts[PART_AT(layout, 0, OFFSET_PART, line)];
-            if (parts[PART_AT(layout, 0, STRENGTH_PART, line)] == 0 || gap_to_patch(patch, centre, offset) > rule.cut)
-                continue;
-            const tf_dual x =
-                tf_dual_of((patch->high[v] - centre) + (patch->low[v] - offset), -LINE_PART(OFFSET_PART).slope);
-            sum = tf_dual_add(sum, profile_at(parts, layout, plane, line, x, rule));
+    tf_dual sums[ITEM_VECTORS];
+    for (int v = 0; v < ITEM_VECTORS; v++) sums[v] = tf_dual_constant(0);
+    for (tf_index line = first; line < end; line++) {
+        const real centre = position[line], offset = parts[PART_AT(layout, 0, OFFSET_PART, line)];
+        const real gap = gap_to_patch(patch, centre, offset);
+        if (parts[PART_AT(layout, 0, STRENGTH_PART, line)] == 0 || gap > rule.cut) continue;
+#define ADD_PROFILE(is_wing) \
+    sums[v] = tf_dual_add(sums[v], profile_at(parts, layout, plane, line, \
+                                              tf_dual_of((patch->high[v] - centre) + (patch->low[v] - offset), \
+                                                         -LINE_PART(OFFSET_PART).slope), \
+                                              rule, is_wing))
+        if (TF_LANES > 1 && gap >= parts[PART_AT(layout, 0, REACH_PART, line)]) {
+            TF_UNROLL
+            for (int v = 0; v < ITEM_VECTORS; v++) ADD_PROFILE(true);
+        } else {
+            for (int v = 0; v < ITEM_VECTORS; v++) ADD_PROFILE(false);
         }
-        tf_accumulate(&patch->sum[v], &patch->lost[v], plane > 0 ? sum.slope : sum.value);
-        values[v] += sum.value;
+    }
+    for (int v = 0; v < ITEM_VECTORS; v++) {
+        tf_accumulate(&patch->sum[v], &patch->lost[v], plane > 0 ? sums[v].slope : sums[v].value);
+        values[v] += sums[v].value;
     }
 }
 

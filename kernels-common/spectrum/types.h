@@ -57,11 +57,14 @@ enum { PROFILE_PARTS = 21, PROFILE_BLOCKS = 64 }; /* of a line's state; that a g
 /* Past two thirds, the slowest molecules would have a negative width. */
 #define MOST_SPEED_DEPENDENCE ((real)66 / 100)
 
+enum { MOST_FOLLOWERS = 63 };
+
 /* The one element of those columns that a plane has its slope along, or -1. */
 typedef struct {
     tf_index line, column;
+    tf_index followers; /* a bit for each gas whose own term moves with it */
 } term_slope;
-TF_LAYOUT(term_slope, 2, 0, 0);
+TF_LAYOUT(term_slope, 3, 0, 0);
 
 typedef struct {
     real opening, tolerance;
@@ -232,13 +235,14 @@ typedef struct {
     tf_index first_cell, end_cell; /* that the pages reach */
     tf_index partner_stride;       /* between the words of the further broadeners */
     tf_index planes;
+    tf_index may_scatter; /* a real can place a line that is SCATTERED_CELLS away */
     int group_cells, pages;
     real per_cm1, shift_cells; /* 1 and the shift below, in cells */
     real shift;                /* lines go to cells as if this were every line's pressure shift */
     /* The error, over the allowed one, of keeping one moment, WEAK_ORDER of them or MIDDLE_ORDER. */
     real faint_price, weak_price, middle_price;
 } gather_rule;
-TF_LAYOUT(gather_rule, 4, 6, 2);
+TF_LAYOUT(gather_rule, 5, 6, 2);
 
 /* One plane of a prepared list's table, and what it is multiplied by. */
 typedef struct {

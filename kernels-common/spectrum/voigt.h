@@ -28,6 +28,16 @@ TF_FUNCTION tf_dual voigt_wing(tf_dual x, tf_dual sigma, tf_dual gamma)
     return d_mul(d_mul(d_times(gamma, 1 / TF_PI), inverse), series);
 }
 
+/* Beyond this many sigma, that series' first two terms are as accurate. */
+#define VOIGT_FAR_SIGMAS TF_PICK(36, 300)
+
+TF_FUNCTION tf_dual voigt_far_wing(tf_dual x, tf_dual sigma, tf_dual gamma)
+{
+    const tf_dual inverse = d_inverse(tf_dual_add(d_square(x), d_square(gamma)));
+    const tf_dual bend = d_plus(d_mul(d_times(d_square(gamma), -4), inverse), 3);
+    return d_mul(d_mul(d_times(gamma, 1 / TF_PI), inverse), d_plus(d_mul(d_mul(d_square(sigma), inverse), bend), 1));
+}
+
 /* Re w(x + iy) for x, y >= 0, w the Faddeeva function: the trapezoidal rule for its integral, on nodes placed half
  * a step either side of x, plus the residue of the pole (Matta and Reichel's method). Every term of the sum is
  * positive and proportional to y, so the result stays accurate as y goes to zero.

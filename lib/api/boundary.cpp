@@ -11,6 +11,7 @@
 
 #include "backends/backend.hpp"
 #include "runtime/text.hpp"
+#include "runtime/warning_summary.hpp"
 
 namespace trifid::api {
 namespace {
@@ -36,15 +37,23 @@ void add_causes(const std::exception &failure, trifid_error &error)
     }
 }
 
-void add_warnings(const Warnings &warnings, trifid_error &error)
+void copy_warnings(const std::vector<std::string> &messages, trifid_error &error)
 {
-    const std::vector<std::string> &messages = warnings.messages();
     for (const std::string &message : messages)
         if (error.warning_count < TRIFID_MAX_WARNINGS)
             copy_text(error.warnings[error.warning_count++], message.c_str());
     if (messages.size() > TRIFID_MAX_WARNINGS)
         std::snprintf(error.warnings[TRIFID_MAX_WARNINGS - 1], TRIFID_MESSAGE_SIZE, "%zu more warnings are not shown",
                       messages.size() - TRIFID_MAX_WARNINGS + 1);
+}
+
+void add_warnings(const Warnings &warnings, trifid_error &error)
+{
+    try {
+        copy_warnings(summarised(warnings.messages()), error);
+    } catch (const std::bad_alloc &) {
+        copy_warnings(warnings.messages(), error);
+    }
 }
 
 void fail(trifid_error &error, trifid_status code, const std::exception &failure, const char *remedy)

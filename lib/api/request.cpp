@@ -2,6 +2,7 @@
 #include "api/boundary.hpp"
 #include "api/handles.hpp"
 #include "request/calculation.hpp"
+#include "request/examples.hpp"
 #include "request/fetch_settings.hpp"
 #include "request/inputs.hpp"
 
@@ -115,6 +116,13 @@ trifid_status trifid_request_fetch(const trifid_request *request, trifid_write_f
     return guarded(error, [&](Warnings &warnings) {
         Settings settings = settings_of(request);
         callback_sink(write, user)(fetch_requested(settings, request->progress, warnings));
+    });
+}
+
+trifid_status trifid_example_save(const char *name, const char *folder, trifid_error *error)
+{
+    return guarded(error, [&](Warnings &warnings) {
+        save_example(&required(name, "name"), &required(folder, "folder"), warnings);
     });
 }
 

@@ -20,6 +20,22 @@ void members(auto &pass, std::derived_from<TableNote> auto &of)
 {
     pass(of.key, of.value);
 }
+void members(auto &pass, std::derived_from<PlotSeries> auto &of)
+{
+    pass(of.column, of.mark, of.label);
+}
+void members(auto &pass, std::derived_from<PlotPanel> auto &of)
+{
+    pass(of.name, of.unit, of.series, of.includes_zero, of.is_minor);
+}
+void members(auto &pass, std::derived_from<PlotValue> auto &of)
+{
+    pass(of.name, of.unit, of.value, of.uncertainty);
+}
+void members(auto &pass, std::derived_from<Plot> auto &of)
+{
+    pass(of.title, of.axis_name, of.axis_unit, of.panels, of.values, of.starts);
+}
 void members(auto &pass, std::derived_from<Stage> auto &of)
 {
     pass(of.name, of.seconds, of.is_transfer);
@@ -42,8 +58,7 @@ void members(auto &pass, std::derived_from<Spectrum> auto &of)
     auto &table = of.heading;
     auto &report = of.report;
     pass(of.conditions, of.derivatives, of.step, of.is_relative, of.variables);
-    pass(table.title, table.axis_label, table.value_label, table.notes, table.columns, table.unplotted, table.inputs,
-         table.has_residual, table.plots_zero);
+    pass(table.plot, table.notes, table.columns, table.inputs);
     pass(report.device, report.device_name, report.methods, report.precisions, report.ffts, report.stages,
          report.seconds);
 }
@@ -293,7 +308,8 @@ Spectrum deserialize_spectrum(std::string_view bytes)
     spectrum.axis = std::make_shared<std::vector<double>>(read.next<std::vector<double>>());
     const auto values = read.next<std::vector<double>>();
     Reader::check(!values.empty() && values.size() == spectrum.columns() * spectrum.axis->size() &&
-                  spectrum.heading.columns.size() == spectrum.columns() + 1);
+                  spectrum.heading.columns.size() == spectrum.columns() + 1 &&
+                  spectrum.heading.plot.fits(spectrum.columns() + 1, spectrum.axis->size()));
     spectrum.storage = std::make_unique_for_overwrite<double[]>(values.size());
     std::ranges::copy(values, spectrum.storage.get());
     return spectrum;

@@ -3,8 +3,8 @@
 
 #include <cmath>
 #include <numbers>
-#include <random>
 
+#include "array/example_random.hpp"
 #include "runtime/text.hpp"
 
 namespace trifid {
@@ -21,8 +21,7 @@ public:
         std::ranges::fill(pixels_, sky);
     }
 
-    /// From 0 to 1, both left out. The standard distributions differ between C++ libraries.
-    double uniform() { return (static_cast<double>(random_() >> 12) + 0.5) * 0x1p-52; }
+    double uniform() { return random_.uniform(); }
 
     /// Adds profile(dx, dy) around a random place.
     template <class Profile> void add(std::int64_t reach, Profile profile)
@@ -39,8 +38,7 @@ public:
     void observe()
     {
         for (float &pixel : pixels_) {
-            const double radius = std::sqrt(-2 * std::log(uniform()));
-            pixel += static_cast<float>(std::sqrt(pixel) * radius * std::cos(2 * std::numbers::pi * uniform()));
+            pixel += static_cast<float>(std::sqrt(pixel) * random_.normal());
             if (uniform() < 1 / pixels_a_blank) pixel = NAN;
         }
     }
@@ -48,7 +46,7 @@ public:
 private:
     std::span<float> pixels_;
     std::int64_t width_, height_;
-    std::mt19937_64 random_;
+    ExampleRandom random_;
 };
 
 } // namespace

@@ -5,6 +5,7 @@
 
 #include <fstream>
 #include <iomanip>
+#include <optional>
 #include <thread>
 
 #include "io/descriptor.hpp"

@@ -20,14 +20,14 @@ Spectrum corrected(SpectrumEngine &model, const Fit &fit, std::span<const double
     made.report = sky.report;
     made.is_relative = false;
     Table &table = made.heading = fit.spectrum.heading;
-    table.value_label = "Corrected flux";
     table.columns = {
         table.columns[0],
         {"corrected", unit, text("the data over the transmittance, or NaN where that is under ", least_light)},
         {"error", unit, "one standard deviation"},
         {"transmittance", "", "fitted"}};
-    table.unplotted = 2;
-    table.has_residual = false;
+    table.plot.values.clear();
+    table.plot.panels = {{"Flux", unit, {{1, Mark::line, "corrected for the atmosphere"}}},
+                         {"Transmittance", "", {{3}}, true, true}};
     return made;
 }
 

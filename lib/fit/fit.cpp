@@ -104,6 +104,38 @@ private:
                     " iterations; start nearer the answer, free fewer parameters, or allow more iterations");
     }
 
+    /// The data and the model, over their residual. With a free scale, the data's unit is not known.
+    void plan_plot(Plot &plot) const
+    {
+        PlotPanel &upper = plot.panels[0];
+        if (options_.gain_terms > 0) upper = {"Scaled " + lower_case(upper.name), ""};
+        upper.series = {{1, Mark::measured, "measured"}, {2, Mark::line, "fitted"}};
+        upper.includes_zero = false;
+        PlotPanel lower = {"Residual", upper.unit, {{3}}, true, true};
+        plot.panels.push_back(std::move(lower));
+        for (std::size_t row = 0; const FitSpectrum &one : spectra_) {
+            if (spectra_.size() > 1) plot.starts.push_back(row);
+            for (const FitWindow &window : one.windows) row += window.data.size();
+        }
+    }
+
+    /// The quality of the fit, and its parameters. Baselines and etalons are left out if they would swamp the rest.
+    static void add_plot_values(Fit &made)
+    {
+        Plot &plot = made.spectrum.heading.plot;
+        if (!made.failure.empty()) plot.title += " (the fit did not converge)";
+        plot.values = {std::isnan(made.reduced_chi_square)
+                           ? PlotValue{"RMS residual", plot.panels[0].unit, made.residual_rms}
+                           : PlotValue{"reduced χ²", "", made.reduced_chi_square}};
+        for (const Fit::Estimate &one : made.estimates)
+            plot.values.push_back({one.label.name, shown_unit(one.label.unit), one.value, one.uncertainty});
+        constexpr int most_terms_shown = 4;
+        const auto is_term = [](const PlotValue &one) {
+            return one.name.starts_with("gain") || one.name.starts_with("baseline") || one.name.starts_with("etalon");
+        };
+        if (std::ranges::count_if(plot.values, is_term) > most_terms_shown) std::erase_if(plot.values, is_term);
+    }
+
     [[nodiscard]] Spectrum spectrum_of(const Solution &solution, const Sight &sight) const
     {
         const auto axis = std::make_shared<std::vector<double>>();
@@ -127,9 +159,7 @@ private:
                          {"model", fitted.unit, is_joint ? "fitted" : fitted.label},
                          {"residual", fitted.unit, "the data less the model"}};
         if (is_joint) table.columns.push_back({"spectrum", "", "its number, from 1"});
-        table.unplotted = table.columns.size() - 3;
-        table.has_residual = true;
-        table.plots_zero = options_.baseline_terms == 0;
+        plan_plot(table.plot);
         return spectrum;
     }
 
@@ -167,7 +197,7 @@ private:
             notes.push_back({"fitted", text(one.label.name, " = ", number_text(one.value, 11), " +- ",
                                             number_text(one.uncertainty, 3), " ", one.label.unit)});
         }
-        if (!made.failure.empty()) made.spectrum.heading.title += " (the fit did not converge)";
+        add_plot_values(made);
         if (!model().options().line_variables.empty()) made.write_lines = improved_list(made);
         return made;
     }

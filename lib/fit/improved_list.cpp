@@ -1,6 +1,8 @@
 // Writes a model's lines with their fitted parameters, as a table that MATS and Trifid both read.
 #include "fit/improved_list.hpp"
 
+#include <set>
+
 #include "runtime/text.hpp"
 
 namespace trifid {
@@ -74,8 +76,9 @@ void ImprovedList::operator()(const Sink &sink) const
                     columns[Float64::MOVE_COLUMN] = line.wavenumber;
                     columns[Float64::FACTOR_COLUMN] = line.intensity;
                     for (std::size_t k = 0; !is_plain && k < fitted_.size(); k++)
-                        if (const int column = choice_.variables[k].column; split->line_of[k] == piece)
-                            std::tie(columns[column], errors[column]) = fitted_[k];
+                        if (split->line_of[k] == piece)
+                            for (const int column : split->columns_of(k, kelvin_))
+                                std::tie(columns[column], errors[column]) = fitted_[k];
                     add(line, std::move(columns), std::move(errors));
                 }
             }

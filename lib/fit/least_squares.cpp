@@ -2,6 +2,7 @@
 #include "fit/least_squares.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "runtime/linear_algebra.hpp"

@@ -52,6 +52,20 @@ void add_statistics(Fit &whole, std::span<const Fit *const> converged)
     whole.reduced_chi_square = chi_square / scans;
 }
 
+/// A panel for each of the first parameters, with error bars.
+Plot plot_of(std::span<const Fit> scans, const Fit &like)
+{
+    constexpr std::size_t most_panels = 6;
+    const auto failures = std::ranges::count_if(scans, [](const Fit &scan) { return !scan.failure.empty(); });
+    Plot plot = {text("Fits of ", scans.size(), " scans", failures > 0 ? text(", of which ", failures, " failed") : ""),
+                 "Scan", ""};
+    for (std::size_t k = 0; k < std::min(like.estimates.size(), most_panels); k++) {
+        const Label &label = like.estimates[k].label;
+        plot.panels.push_back({label.name, shown_unit(label.unit), {{1 + 2 * k, Mark::estimates}}, false});
+    }
+    return plot;
+}
+
 /// A row for each scan. `like` is one that has a result.
 Spectrum table_of(std::span<const Fit> scans, const Fit &like)
 {
@@ -70,11 +84,7 @@ Spectrum table_of(std::span<const Fit> scans, const Fit &like)
                                                {"converged", "", "1 or 0"},
                                                {"at_bound", "", "1 if any parameter is"},
                                                {"degenerate", "", "1 if any parameter nearly is"}});
-    const Label &first = like.estimates[0].label;
-    table.axis_label = "Scan";
-    table.value_label = first.unit.empty() ? first.name : text(first.name, " (", first.unit, ")");
-    table.unplotted = table.columns.size() - 2;
-    table.has_residual = table.plots_zero = false;
+    table.plot = plot_of(scans, like);
     Spectrum made(numbers, table.columns.size() - 1);
     for (std::size_t k = 0, noted = 0; k < scans.size(); k++) {
         const Fit &scan = scans[k];

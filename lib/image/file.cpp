@@ -94,12 +94,10 @@ public:
             }
             progress.report(1);
         });
-        if (preview)
-            save_file(output_.plot_path, [&](const Sink &sink) {
-                preview->write(
-                    text("Trifid ", library_version, ": before (left) and after (right). ", summary_of(jobs_[0])),
-                    sink);
-            });
+        if (preview) {
+            const std::string unit = inherited_value(input_.open(jobs_[0].group.science)->header(), "BUNIT");
+            preview->save(output_.plot_path, {{{"Before", unit}, {"Convolved", unit}}}, summary_of(jobs_[0]));
+        }
         return report;
     }
 

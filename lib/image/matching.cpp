@@ -233,17 +233,17 @@ void plot_growth(const Match &match, const Sink &sink)
         errors.push_back(match.growth.matched[ring] - match.growth.target[ring]);
     }
     Table table;
-    table.title = text("Curves of growth: D = ", number_text(match.difference, 3),
-                       ", W- = ", number_text(match.negative_weight, 3));
-    table.axis_label = match.scale ? "Radius (arcsec)" : "Radius (pixels)";
-    table.value_label = "Enclosed flux";
+    table.plot = {"Curves of growth", "Radius", match.scale ? "arcsec" : "pixels"};
+    table.plot.values = {{"D", "", match.difference}, {"W−", "", match.negative_weight}};
+    table.plot.panels = {{"Enclosed flux",
+                          "",
+                          {{1, Mark::line, "source"}, {2, Mark::line, "target"}, {3, Mark::dashes, "matched source"}}},
+                         {"Residual", "", {{4}}, true, true}};
     table.columns = {{"radius", match.scale ? "arcsec" : "", "", radii},
                      {"source", "", "source", match.growth.source},
                      {"target", "", "target", match.growth.target},
                      {"matched", "", "source * kernel", match.growth.matched},
                      {"residual", "", "residual", errors}};
-    table.unplotted = 1;
-    table.has_residual = true;
     write_svg(table, sink);
 }
 

@@ -139,6 +139,7 @@ public:
     /// `next` sets a batch's plan, piece and progress, or returns false. The caller holds the device's lock.
     void run(const std::function<bool(Batch &)> &next, Stopwatch &watch)
     {
+        if (ThreadLimit::threads() == 1 && device_->info().group_threads == 1) return run_in_turn(next, watch);
         const auto beside = [](auto work) {
             return std::async(std::launch::async, [work] { return busy_seconds(work); });
         };
@@ -169,6 +170,18 @@ public:
     }
 
 private:
+    /// A piece then stays in one core's cache from the file to the file.
+    void run_in_turn(const std::function<bool(Batch &)> &next, Stopwatch &watch)
+    {
+        for (Batch &batch = batches_[0]; watch.stage("prepare"), next(batch);) {
+            watch.stage("read");
+            read(batch);
+            compute(batch, watch);
+            watch.stage("write");
+            write(batch);
+        }
+    }
+
     void read(Batch &batch) const
     {
         const trifid_type type = batch.plan->plan.problem().options.precision;
@@ -290,8 +303,10 @@ Report convolve_observation(const Team &team, const Observation &observation, co
 {
     std::mutex output;
     std::vector<std::unique_ptr<Stream>> streams;
-    for (const std::shared_ptr<Device> &device : team.members())
+    const auto add_stream = [&](const std::shared_ptr<Device> &device) {
         streams.push_back(std::make_unique<Stream>(observation, smoothing, streaming.preview, device, output));
+    };
+    std::ranges::for_each(team.members(), add_stream);
     const BoxBudget budget = budget_for(observation, team, smoothing.precision(),
                                         streaming.memory_limit != 0 ? streaming.memory_limit : default_memory_limit);
     const bool by_section = smoothing.section_count() > 1;
@@ -313,6 +328,18 @@ Report convolve_observation(const Team &team, const Observation &observation, co
     const std::int64_t units = by_section ? smoothing.section_count() : lead->pieces->count();
     if (streaming.may_share && streams.size() > 1) return team.run(units, work, progress, warnings);
     Device &device = *team.members()[0];
+    // If there are pieces and memory enough, each core takes its own, and none waits for another.
+    if (const std::int64_t cores = ThreadLimit::threads();
+        streaming.may_share && lead && device.info().group_threads == 1 && cores > 1 && units >= 3 * cores &&
+        cores * lead->pieces->most_read() <= std::int64_t{pieces_at_once} * budget.limit) {
+        std::vector<std::shared_ptr<Device>> copies = team.members();
+        while (std::ssize(copies) < cores) add_stream(copies.emplace_back(open_host()));
+        const ThreadLimit limit;
+        limit.keep(0);
+        Report report = Team(copies).run(units, work, progress, warnings);
+        std::tie(report.device, report.device_name) = std::pair(device.id(), device.info().name);
+        return report;
+    }
     const auto lock = device.lock();
     Stopwatch watch(device);
     work({0, 0, units, watch, progress, warnings});

@@ -2,6 +2,7 @@
 #include "io/cells.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "io/numbers.hpp"
 #include "io/unit.hpp"

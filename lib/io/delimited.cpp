@@ -1,5 +1,6 @@
 // Reads a table with blanks, tabs, commas or semicolons between its cells, under any titles.
 #include <cmath>
+#include <utility>
 
 #include "io/cells.hpp"
 #include "io/column_name.hpp"

@@ -2,6 +2,7 @@
 #include "io/number_table.hpp"
 
 #include <filesystem>
+#include <utility>
 
 #include "io/text_file.hpp"
 #include "io/unicode.hpp"

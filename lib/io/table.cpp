@@ -50,8 +50,9 @@ void write_text_rows(const Table &table, const Sink &sink, char separator)
     write_rows(table, sink, [&](std::string &bytes, double value, std::size_t column) {
         char digits[32];
         char *end = digits + sizeof digits;
-        bytes.append(digits, column == 0 ? std::to_chars(digits, end, value, std::chars_format::general, 15).ptr
-                                         : std::to_chars(digits, end, value, std::chars_format::scientific, 9).ptr);
+        bytes.append(digits, column == 0 || table.columns[column].is_whole
+                                 ? std::to_chars(digits, end, value, std::chars_format::general, 15).ptr
+                                 : std::to_chars(digits, end, value, std::chars_format::scientific, 9).ptr);
         bytes += column + 1 < table.columns.size() ? separator : '\n';
     });
 }
@@ -106,6 +107,8 @@ TableWriter table_writer(const char *format, const std::string &path)
     if (name.starts_with('.')) name.erase(0, 1);
     for (const auto &[known, writer] : writers)
         if (name == known) return writer;
+    if (format != nullptr && name == "svg-log") return write_log_svg;
+    if (format != nullptr && name == "layout") return write_layout;
     throw Error(TRIFID_ERROR_ARGUMENT,
                 format != nullptr ? text("there is no format '", printable(format), "'; use txt, csv, npy, fits or svg")
                                   : text("cannot tell a format from the name ", printable(path),

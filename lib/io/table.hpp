@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "io/output.hpp"
+#include "io/plot.hpp"
 
 namespace trifid {
 
@@ -14,6 +15,7 @@ struct TableColumn {
     std::string unit;
     std::string label; ///< what sets this column apart, for a header or a legend
     std::span<const double> values = {};
+    bool is_whole = false; ///< as counts are, which text then shows as such
 };
 
 struct TableNote {
@@ -22,14 +24,11 @@ struct TableNote {
 };
 
 struct Table {
-    std::string title, axis_label, value_label; ///< for a plot; UTF-8 that the library wrote
-    std::vector<TableNote> notes;               ///< how it was made
-    std::vector<TableColumn> columns;           ///< the axis first; all of one length, which is not zero
-    std::size_t unplotted = 0;                  ///< of the last columns
-    std::vector<std::string> inputs;            ///< the files that it was made from, which it must not replace
-    bool has_residual = false;                  ///< the first unplotted column is one, and has a panel of its own
-    bool plots_zero = true;                     ///< or else the plot keeps to the values
-    std::string extension = "SPECTRUM";         ///< its name in a FITS file
+    Plot plot;
+    std::vector<TableNote> notes;       ///< how it was made
+    std::vector<TableColumn> columns;   ///< the axis first; all of one length, which is not zero
+    std::vector<std::string> inputs;    ///< the files that it was made from, which it must not replace
+    std::string extension = "SPECTRUM"; ///< its name in a FITS file
     std::shared_ptr<const std::vector<std::string>> more_inputs = nullptr; ///< that many tables share
 
     /// Of both kinds.
@@ -43,6 +42,10 @@ void write_csv(const Table &table, const Sink &sink);
 void write_npy(const Table &table, const Sink &sink);
 void write_fits(const Table &table, const Sink &sink);
 void write_svg(const Table &table, const Sink &sink);
+/// With a logarithmic scale in the first panel.
+void write_log_svg(const Table &table, const Sink &sink);
+/// The plot's panels, curves and words as JSON, for another program to draw.
+void write_layout(const Table &table, const Sink &sink);
 
 /// The writer that `format` names or, if that is null, that the path's extension does.
 TableWriter table_writer(const char *format, const std::string &path);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <numbers>
+#include <utility>
 
 #include "io/numbers.hpp"
 #include "io/unicode.hpp"

@@ -12,7 +12,7 @@ namespace {
 class TableRows final : public Format {
 public:
     TableRows(const NumberTable &table, std::span<const std::string> names, const std::string &gas)
-        : table_(table), names_(names), collisions_(names, true), molecule_(needed("molec_id")),
+        : table_(table), names_(names), gas_(gas), collisions_(names, true), molecule_(needed("molec_id")),
           isotopologue_(needed("local_iso_id")), position_(needed("nu")), intensity_(needed("sw")),
           energy_(needed("elower")), scale_(find({"sw_scale_factor"})), width_(find({"gamma0_" + gas, "gamma_" + gas})),
           exponent_(find({"n_gamma0_" + gas, "n_" + gas})), shift_(find({"delta0_" + gas, "delta_" + gas})),
@@ -56,9 +56,19 @@ public:
     void add_collisions(std::string_view record, const Line &line, std::vector<Collisions> &to) const override
     {
         const auto row = static_cast<std::size_t>(parse_number(record));
+        const std::size_t first = to.size();
         if (collisions_.read(
                 line, [&](std::size_t column) { return cell(column, row); }, to))
             steep_.count();
+        // A line that borrows its self width from the broadener borrows the rest of its shape too.
+        const std::span sets = std::span(to).subspan(first);
+        const auto lent = std::ranges::find(sets, gas_, &Collisions::gas_name);
+        if (lent == sets.end() || std::ranges::count(sets, "self", &Collisions::gas_name) > 0) return;
+        if (self_width_ && !std::isnan(cell(*self_width_, row))) return;
+        Collisions own = *lent;
+        own.gas = {'s', 'e', 'l', 'f'};
+        own.begins_line = 0;
+        to.push_back(own);
     }
 
     [[nodiscard]] std::string quanta(std::string_view) const override { return ""; }
@@ -89,6 +99,7 @@ private:
 
     const NumberTable &table_;
     std::span<const std::string> names_;
+    std::string gas_;
     CollisionColumns collisions_;
     std::size_t molecule_, isotopologue_, position_, intensity_, energy_;
     std::optional<std::size_t> scale_, width_, exponent_, shift_, self_width_, self_exponent_;
@@ -106,14 +117,16 @@ bool is_line_table(const FileRef &file)
     start.resize(open_bytes(file)->read(start.data(), start.size()));
     std::erase(start, '\0'); // as in UTF-16
     return std::ranges::any_of(split_words(lower_case(start), "\r\n"), [](const std::string &line) {
-        return is_record(line) && line.find("molec_id") != std::string::npos;
+        return is_record(line) && std::ranges::any_of(std::array{"molec_id", "molec id"}, [&](const char *name) {
+                   return line.find(name) != std::string::npos;
+               });
     });
 }
 
 LineTable::LineTable(const FileRef &file, Warnings &warnings) : table_(read_number_table(file.path))
 {
     for (const NumberColumn &column : table_.columns) {
-        const std::string name = lower_case(trimmed(column.name));
+        const std::string name = joined(split_words(lower_case(column.name), " _"), "_");
         if (!name.empty() && std::ranges::count(names_, name) > 0)
             table_.refuse(text("column '", column.name, "' repeats another; remove one"));
         names_.push_back(name);

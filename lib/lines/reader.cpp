@@ -7,9 +7,10 @@
 #include <mutex>
 
 #include "io/text_file.hpp"
+#include "lines/delivery.hpp"
 #include "lines/exomol.hpp"
 #include "lines/line_table.hpp"
-#include "lines/packed_list.hpp"
+#include "lines/packed_reader.hpp"
 #include "lines/records.hpp"
 #include "lines/sources.hpp"
 #include "runtime/parallel.hpp"
@@ -17,15 +18,6 @@
 
 namespace trifid {
 namespace {
-
-constexpr std::size_t chunks_per_thread = 4; // between appends, so that threads rarely wait for each other
-constexpr std::size_t most_chunks = 128;
-
-/// A species that is not the built-in table's.
-struct Own {
-    Species species = 0;
-    const trifid_isotopologue *facts = nullptr;
-};
 
 /// Throws RecordFault.
 void add_checked(LineBatch &batch, const Line &line, Own own = {})
@@ -37,32 +29,6 @@ void add_checked(LineBatch &batch, const Line &line, Own own = {})
         throw RecordFault{explain_unknown_species(line.molecule, line.isotopologue),
                           "select the molecule and isotopologues to keep, or correct the line"};
     batch.add(line, *species, own.facts != nullptr ? *own.facts : isotopologue_of(*species));
-}
-
-void deliver(std::span<const LineBatch> batches, const LineSink &sink)
-{
-    for (const LineBatch &batch : batches) {
-        sink.catalogue.tally.add(batch.tally);
-        sink.catalogue.add_collisions(batch.collisions);
-    }
-    sink.take(batches);
-}
-
-std::size_t batches_in_a_round()
-{
-    return std::min(chunks_per_thread * static_cast<std::size_t>(omp_get_max_threads()), most_chunks);
-}
-
-/// `lacking` is for each of the selection's partners.
-void note_coverage(std::span<const LineBatch> batches, const LineSelection &selection, const std::vector<bool> &lacking,
-                   Catalogue &catalogue)
-{
-    for (std::size_t k = 0; k < lacking.size(); k++)
-        for (const LineBatch &batch : batches)
-            for (const auto &[species, count] : batch.tally.species) {
-                Coverage &coverage = catalogue.coverage[{selection.partners[k], species}];
-                (lacking[k] ? coverage.lacks : coverage.has) = true;
-            }
 }
 
 /// Another format's lines, with their self widths in the place of air's.
@@ -267,75 +233,6 @@ private:
     bool at_end_ = false;
 };
 
-/// The selected lines of one page.
-LineBatch select_from(const LineBatch &page, const LineSelection &selection, const std::map<Species, Own> &numbers)
-{
-    LineBatch batch;
-    for (std::size_t at = 0; at < page.size(); at++) {
-        const Row &row = page.rows[at];
-        const Own &own = numbers.at(row.species);
-        const trifid_isotopologue &facts = *own.facts;
-        Line line = line_of(row, facts);
-        line.wavenumber = static_cast<double>(std::round(line.wavenumber * 1e9L) / 1e9L); // as a range's end is typed
-        if (!selection.keeps(line)) continue;
-        batch.append(page, at, 1);
-        batch.rows.back().species = own.species;
-        batch.tally.add(own.species, {&facts, 1, line.wavenumber, line.wavenumber, line.intensity});
-        batch.tally.unknown_energies += row.fields[energy_field] == -1 ? 1 : 0;
-    }
-    return batch;
-}
-
-LineBatch decode_with(const PageStore &store, std::size_t page, std::span<const PackedGas> gases, bool with_quanta)
-{
-    std::vector<std::size_t> numbers(gases.size());
-    std::ranges::transform(gases, numbers.begin(), &PackedGas::number);
-    LineBatch batch = store.decode(page, numbers, with_quanta);
-    for (std::size_t k = 0; k < gases.size(); k++)
-        for (std::size_t at = 0; gases[k].is_self && at < batch.size(); at++) {
-            auto &fields = batch.rows[at].fields;
-            ForeignWidth *width = k == 0 ? nullptr : &batch.widths[at * (gases.size() - 1) + k - 1];
-            (k == 0 ? fields[air_hwhm_field] : width->hwhm) = fields[self_hwhm_field];
-            (k == 0 ? fields[air_exponent_field] : width->exponent) = fields[self_exponent_field];
-        }
-    return batch;
-}
-
-void read_packed(const PackedList &list, const LineSelection &selection, const LineSink &sink, const Progress &progress)
-{
-    const std::vector<PackedGas> gases = find_gases(*list.store, selection);
-    std::vector<bool> lacking;
-    for (const PackedGas &gas : std::span(gases).last(selection.partners.size())) lacking.push_back(gas.is_lacking);
-    std::map<Species, Own> numbers;
-    for (const Species species : list.store->slots) {
-        Own &own = numbers[species] = {species, &list.catalogue->facts_of(species)};
-        if (!list.catalogue->own(species)) continue;
-        own.species = sink.catalogue.adopt(list.catalogue->own(species));
-        own.facts = &sink.catalogue.own(own.species)->facts;
-    }
-    sink.catalogue.rounding = worse_of(sink.catalogue.rounding, list.catalogue->rounding);
-    if (list.catalogue->collisions)
-        for (const Collisions &set : *list.catalogue->collisions)
-            if (selection.keeps(list.catalogue->facts_of(set.species)) &&
-                set.wavenumber + 1e-9 >= selection.wavenumber_min && set.wavenumber - 1e-9 <= selection.wavenumber_max)
-                sink.catalogue.add_collisions({&set, 1});
-    std::vector<std::size_t> wanted;
-    for (std::size_t page = 0; page < list.pages().size(); page++)
-        if (list.pages()[page].high() + 1e-9 >= selection.wavenumber_min &&
-            list.pages()[page].low() - 1e-9 <= selection.wavenumber_max)
-            wanted.push_back(page);
-    for (std::size_t first = 0; first < wanted.size(); first += batches_in_a_round()) {
-        std::vector<LineBatch> batches(std::min(batches_in_a_round(), wanted.size() - first));
-        parallel_for(batches.size(), [&](std::size_t at) {
-            batches[at] = select_from(decode_with(*list.store, wanted[first + at], gases, selection.with_quanta),
-                                      selection, numbers);
-        });
-        note_coverage(batches, selection, lacking, sink.catalogue);
-        deliver(batches, sink);
-        progress.report(static_cast<double>(first + batches.size()) / static_cast<double>(wanted.size()));
-    }
-}
-
 /// Reads the files of one call, which may share ExoMol sets.
 class TextReader {
 public:
@@ -449,29 +346,6 @@ void check(const LineSelection &selection)
         if (isotopologue < 1)
             throw Error(TRIFID_ERROR_ARGUMENT, text("there is no isotopologue ", isotopologue,
                                                     "; they count from 1, and codes 0, A and B are 10, 11 and 12"));
-}
-
-std::vector<PackedGas> find_gases(const PageStore &store, const LineSelection &selection)
-{
-    std::vector<PackedGas> found;
-    const auto add = [&](const std::string &gas, bool is_required) {
-        const auto has = [&](const std::string &name) {
-            return std::ranges::count(store.gases, name, &PageStore::Gas::name) > 0;
-        };
-        if (!has(gas) && selection.fallback.empty() && is_in_air(gas) && has("air"))
-            found.push_back({store.gas_named("air")});
-        else if (has(gas) || (is_required && selection.fallback.empty()))
-            found.push_back({store.gas_named(gas)});
-        else if (selection.fallback.empty())
-            found.push_back({found[0].number, false, true});
-        else
-            found.push_back(
-                {selection.fallback == "self" ? 0 : store.gas_named(selection.fallback), selection.fallback == "self"});
-    };
-    for (const std::string &gas : selection.gases) add(gas, true);
-    if (found.empty()) found.push_back({0});
-    for (const std::string &gas : selection.partners) add(gas, false);
-    return found;
 }
 
 void read_lines(std::span<const FileRef> files, const LineSelection &selection, const LineSink &sink,

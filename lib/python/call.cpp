@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::chrono::milliseconds report_interval(100);
 
-nb::handle hooks;
+PyObject *hooks = nullptr, *handle_type = nullptr; // never released
 thread_local Call *innermost = nullptr;
 thread_local bool is_exiting_thread = false;
 std::atomic<bool> is_exiting = false;
@@ -23,19 +23,52 @@ bool must_stop()
     return is_exiting && !is_exiting_thread;
 }
 
-[[noreturn]] void raise(nb::handle type, nb::handle value)
+[[noreturn]] void raise_exit()
 {
-    PyErr_SetObject(type.ptr(), value.ptr());
-    throw nb::python_error();
+    PyErr_SetNone(PyExc_SystemExit);
+    throw PythonError();
+}
+
+Object hook(const char *name)
+{
+    return Object::borrow(hooks).attribute(name);
+}
+
+struct HandleObject {
+    PyObject head;
+    alignas(Handle) std::byte room[sizeof(Handle)];
+};
+
+Handle *handle_in(PyObject *object)
+{
+    return reinterpret_cast<Handle *>(reinterpret_cast<HandleObject *>(object)->room);
+}
+
+void free_handle(PyObject *object)
+{
+    std::destroy_at(handle_in(object));
+    PyObject_Free(object);
+    Py_DECREF(handle_type);
+}
+
+PyObject *get_owner(PyObject *object, void *)
+{
+    return Py_NewRef(handle_in(object)->owner.get());
+}
+
+int set_owner(PyObject *object, PyObject *owner, void *)
+{
+    handle_in(object)->owner = owner != nullptr ? Object::borrow(owner) : Object();
+    return 0;
 }
 
 void pause_briefly()
 {
     {
-        const nb::gil_scoped_release released;
+        const WithoutGil released;
         std::this_thread::sleep_for(std::chrono::microseconds(200));
     }
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    checked(PyErr_CheckSignals());
 }
 
 } // namespace
@@ -51,15 +84,43 @@ Handle::~Handle()
     if (destroy == nullptr || process != getpid() || is_exiting) return;
     calls_running++;
     {
-        const nb::gil_scoped_release released; // the device may be with a thread that is reporting progress
+        const WithoutGil released; // the device may be with a thread that is reporting progress
         destroy(pointer);
     }
     calls_running--;
 }
 
+Object make_handle_type()
+{
+    static PyGetSetDef members[] = {{"owner", get_owner, set_owner, nullptr, nullptr}, {}};
+    PyType_Slot slots[] = {{Py_tp_dealloc, reinterpret_cast<void *>(free_handle)}, {Py_tp_getset, members}, {}};
+    PyType_Spec description = {"trifid._core.Handle", sizeof(HandleObject), 0, Py_TPFLAGS_DISALLOW_INSTANTIATION,
+                               slots};
+    handle_type = PyType_FromSpec(&description);
+    return Object::borrow(handle_type);
+}
+
+Object wrap_handle(void *object, const std::type_info &type, void (*destroy)(void *))
+{
+    Object made = Object::take(PyType_GenericAlloc(reinterpret_cast<PyTypeObject *>(handle_type), 0));
+    std::construct_at(handle_in(made.get()), object, type, destroy);
+    return made;
+}
+
+bool is_handle(const Object &object)
+{
+    return Py_IS_TYPE(object.get(), reinterpret_cast<PyTypeObject *>(handle_type)) != 0;
+}
+
+Handle &handle_of(const Object &object)
+{
+    if (!is_handle(object)) raise(PyExc_TypeError, "an argument is not a Trifid object");
+    return *handle_in(object.get());
+}
+
 Call::Call() : outer_(innermost), next_report_(std::chrono::steady_clock::now() + report_interval)
 {
-    if (must_stop()) raise(PyExc_SystemExit, nb::none());
+    if (must_stop()) raise_exit();
     innermost = this;
     calls_running++;
 }
@@ -87,21 +148,22 @@ void Call::run(const std::function<void(trifid_error *)> &work, const std::funct
 {
     trifid_error error;
     {
-        const nb::gil_scoped_release released;
+        const WithoutGil released;
         work(&error);
     }
     if (error.code == TRIFID_OK) collect();
-    if (has_reported_) hooks.attr("finish")();
+    if (has_reported_) hook("finish")();
     if (raised_) std::rethrow_exception(raised_);
-    if (must_stop()) raise(PyExc_SystemExit, nb::none());
+    if (must_stop()) raise_exit();
     if (error.code != TRIFID_OK) {
-        nb::list causes;
+        const Object causes = new_list();
         for (int k = 0; k < error.cause_count; k++) causes.append(text_of(error.causes[k]));
-        const nb::object failure =
-            hooks.attr("make_error")(static_cast<int>(error.code), text_of(error.message), causes);
-        raise(failure.type(), failure);
+        const Object failure =
+            hook("make_error")(number_of(static_cast<int>(error.code)), text_of(error.message), causes);
+        PyErr_SetObject(reinterpret_cast<PyObject *>(Py_TYPE(failure.get())), failure.get());
+        throw PythonError();
     }
-    for (int k = 0; k < error.warning_count; k++) hooks.attr("warn")(text_of(error.warnings[k]));
+    for (int k = 0; k < error.warning_count; k++) hook("warn")(text_of(error.warnings[k]));
 }
 
 int Call::report(void *, const char *task, double fraction)
@@ -110,11 +172,11 @@ int Call::report(void *, const char *task, double fraction)
     if (call == nullptr) return 0;
     if (call->raised_ || must_stop()) return 1;
     if (std::chrono::steady_clock::now() < call->next_report_) return 0;
-    const nb::gil_scoped_acquire held;
+    const WithGil held;
     try {
-        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+        checked(PyErr_CheckSignals());
         call->has_reported_ = true;
-        hooks.attr("report")(text_of(task), fraction);
+        hook("report")(text_of(task), number_of(fraction));
     } catch (...) {
         call->raised_ = std::current_exception();
     }
@@ -122,9 +184,9 @@ int Call::report(void *, const char *task, double fraction)
     return call->raised_ ? 1 : 0;
 }
 
-void Call::set_hooks(nb::handle module)
+void Call::set_hooks(const Object &module)
 {
-    hooks = module.inc_ref();
+    hooks = Py_NewRef(module.get());
 }
 
 void Call::shut_down()
@@ -139,12 +201,10 @@ void Call::forget_other_threads()
     for (const Call *call = innermost; call != nullptr; call = call->outer_) calls_running++;
 }
 
-nb::object text_of(const char *bytes)
+Object text_of(const char *bytes)
 {
-    if (bytes == nullptr) return nb::none();
-    PyObject *text = PyUnicode_DecodeUTF8(bytes, static_cast<Py_ssize_t>(std::strlen(bytes)), "replace");
-    if (text == nullptr) throw nb::python_error();
-    return nb::steal(text);
+    if (bytes == nullptr) return {};
+    return Object::take(PyUnicode_DecodeUTF8(bytes, static_cast<Py_ssize_t>(std::strlen(bytes)), "replace"));
 }
 
 } // namespace binding

@@ -1,7 +1,8 @@
 // One call from Python into the library: the handles that it uses, the GIL, progress, errors and warnings.
 #pragma once
 
-#include <nanobind/nanobind.h>
+#include "python/object.hpp" // Python.h must come first
+
 #include <trifid/trifid.h>
 
 #include <chrono>
@@ -12,8 +13,6 @@
 #include <vector>
 
 namespace binding {
-
-namespace nb = nanobind;
 
 class Call;
 
@@ -26,11 +25,17 @@ struct Handle {
 
     void *pointer;
     const std::type_info &type;
-    void (*destroy)(void *);       ///< null if `owner` has it
-    nb::object owner = nb::none(); ///< of memory that it points into
+    void (*destroy)(void *); ///< null if `owner` has it
+    Object owner;            ///< of memory that it points into
     int process;
     const Call *user = nullptr; ///< of a handle that serves one thread at a time
 };
+
+/// Makes the Python type that holds a Handle.
+Object make_handle_type();
+Object wrap_handle(void *object, const std::type_info &type, void (*destroy)(void *));
+bool is_handle(const Object &object);
+Handle &handle_of(const Object &object);
 
 class Call {
 public:
@@ -46,7 +51,7 @@ public:
         kept_.emplace_back(first, [](void *elements) { delete[] static_cast<Element *>(elements); });
         return first;
     }
-    void keep(nb::handle object) { objects_.push_back(nb::borrow(object)); }
+    void keep(const Object &object) { objects_.push_back(object); }
     /// Waits until no other thread is using the handle.
     void claim(Handle &handle);
 
@@ -58,7 +63,7 @@ public:
     static int report(void *unused, const char *task, double fraction);
 
     /// The Python module with make_error, warn, report and finish.
-    static void set_hooks(nb::handle module);
+    static void set_hooks(const Object &module);
     /// Cancels other threads' calls and waits for them, since they could not survive the interpreter's end.
     static void shut_down();
     static void forget_other_threads();
@@ -67,7 +72,7 @@ public:
 
 private:
     std::vector<std::shared_ptr<void>> kept_;
-    std::vector<nb::object> objects_;
+    std::vector<Object> objects_;
     std::vector<Handle *> claimed_;
     Call *outer_;
     std::chrono::steady_clock::time_point next_report_;
@@ -76,6 +81,6 @@ private:
 };
 
 /// The library's text need not be valid UTF-8.
-nb::object text_of(const char *bytes);
+Object text_of(const char *bytes);
 
 } // namespace binding

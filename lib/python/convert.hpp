@@ -1,22 +1,23 @@
 // Turns Python's objects into the C API's arguments, and its results into Python's objects, by their C types.
 #pragma once
 
+#include "python/call.hpp"
+
 #include <bit>
 #include <cstring>
 #include <limits>
 #include <utility>
 
-#include "python/call.hpp"
 #include "python/structs.hpp"
 
 namespace binding {
 
-template <class Object> struct Kind {
+template <class Held> struct Kind {
 };
-template <class Object>
+template <class Held>
 concept IsHandle = requires
 {
-    Kind<Object>::destroy;
+    Kind<Held>::destroy;
 };
 
 #define HANDLE(name, one_thread) \
@@ -42,50 +43,48 @@ HANDLE(formula, true);
 HANDLE(packer, true);
 HANDLE(request_plan, true);
 
-template <IsHandle Object> nb::object wrap(const Object *object, bool is_owned)
+template <IsHandle Held> Object wrap(const Held *held, bool is_owned)
 {
-    if (object == nullptr) return nb::none();
-    return nb::cast(
-        new Handle(const_cast<Object *>(object), typeid(Object *), is_owned ? Kind<Object>::destroy : nullptr),
-        nb::rv_policy::take_ownership);
+    if (held == nullptr) return {};
+    return wrap_handle(const_cast<Held *>(held), typeid(Held *), is_owned ? Kind<Held>::destroy : nullptr);
 }
 
-template <class Value> void read(Value &to, nb::handle from, Call &call);
+template <class Value> void read(Value &to, const Object &from, Call &call);
 
-inline const char *read_text(nb::handle from, Call &call)
+inline const char *read_text(const Object &from, Call &call)
 {
-    const nb::object bytes =
-        nb::isinstance<nb::bytes>(from) ? nb::borrow(from) : nb::module_::import_("os").attr("fsencode")(from);
+    const Object bytes =
+        PyBytes_Check(from.get()) ? from : Object::take(PyImport_ImportModule("os")).attribute("fsencode")(from);
     char *first = nullptr;
-    if (PyBytes_AsStringAndSize(bytes.ptr(), &first, nullptr) != 0) throw nb::python_error(); // as for a zero byte
+    checked(PyBytes_AsStringAndSize(bytes.get(), &first, nullptr)); // fails on a zero byte
     call.keep(bytes);
     return first;
 }
 
 /// From the tuple that trifid._convert.view makes: an address, a type, whether swapped, a shape, strides, and an owner.
-inline void read_view(trifid_view &to, nb::handle from, Call &call)
+inline void read_view(trifid_view &to, const Object &from, Call &call)
 {
     trifid_view_init(&to, sizeof to, nullptr, TRIFID_TYPE_AUTO, 0, nullptr);
-    to.data = PyLong_AsVoidPtr(nb::object(from[0]).ptr());
+    to.data = PyLong_AsVoidPtr(from[0].get());
     read(to.type, from[1], call);
-    if (nb::cast<bool>(from[2]))
+    if (from[2].is_true())
         to.byte_order = std::endian::native == std::endian::big ? TRIFID_BYTE_ORDER_LITTLE : TRIFID_BYTE_ORDER_BIG;
-    to.rank = static_cast<int>(nb::len(nb::object(from[3])));
+    to.rank = static_cast<int>(from[3].size());
     if (to.rank > TRIFID_MAX_RANK) return; // which the library refuses
     read(to.shape, from[3], call);
     read(to.strides, from[4], call);
 }
 
 /// From a name and a value.
-inline void read_argument(trifid_argument &to, nb::handle from, Call &call)
+inline void read_argument(trifid_argument &to, const Object &from, Call &call)
 {
     const char *name = nullptr;
     read(name, from[0], call);
-    const nb::object value = from[1];
-    if (nb::isinstance<Handle>(value)) {
+    const Object value = from[1];
+    if (is_handle(value)) {
         to = trifid_array_argument(name, nullptr);
         read(to.array, value, call);
-    } else if (nb::isinstance<nb::int_>(value)) {
+    } else if (PyLong_Check(value.get())) {
         to = trifid_integer_argument(name, 0);
         read(to.integer, value, call);
     } else {
@@ -94,47 +93,47 @@ inline void read_argument(trifid_argument &to, nb::handle from, Call &call)
     }
 }
 
-template <class Struct> void read_struct(Struct &to, nb::handle from, Call &call)
+template <class Struct> void read_struct(Struct &to, const Object &from, Call &call)
 {
     if constexpr (requires { initialise(to); }) initialise(to);
     if constexpr (requires { to.progress; }) to.progress = Call::report;
     std::size_t found = 0;
     members(to, [&](const char *name, auto &member) {
-        if (const nb::handle value = PyDict_GetItemString(from.ptr(), name); value.is_valid()) {
+        if (PyObject *value = PyDict_GetItemString(from.get(), name)) {
             found++;
-            if (!value.is_none()) read(member, value, call);
+            if (value != Py_None) read(member, Object::borrow(value), call);
         }
     });
-    if (found != nb::len(from)) throw nb::key_error("a struct is given a member that it does not have");
+    if (found != from.size()) raise(PyExc_KeyError, "a struct is given a member that it does not have");
 }
 
 /// Numbers come in place from a contiguous array of their type. Anything else is copied from a list, or is one element.
-template <class Element> Element *read_elements(nb::handle from, Call &call)
+template <class Element> Element *read_elements(const Object &from, Call &call)
 {
     if constexpr (std::is_arithmetic_v<Element>) {
-        if (Py_buffer buffer; PyObject_CheckBuffer(from.ptr()) != 0) {
-            if (PyObject_GetBuffer(from.ptr(), &buffer, PyBUF_C_CONTIGUOUS) != 0) throw nb::python_error();
+        if (Py_buffer buffer; PyObject_CheckBuffer(from.get()) != 0) {
+            checked(PyObject_GetBuffer(from.get(), &buffer, PyBUF_C_CONTIGUOUS));
             void *first = buffer.itemsize == sizeof(Element) ? buffer.buf : nullptr;
             PyBuffer_Release(&buffer);
             return static_cast<Element *>(first);
         }
     }
-    const bool is_list = nb::isinstance<nb::list>(from);
-    const std::size_t count = is_list ? nb::len(from) : 1;
+    const bool is_list = PyList_Check(from.get());
+    const std::size_t count = is_list ? from.size() : 1;
     Element *elements = call.room<Element>(count);
-    for (std::size_t k = 0; k < count; k++) read(elements[k], is_list ? from[k] : nb::borrow(from), call);
+    for (std::size_t k = 0; k < count; k++) read(elements[k], is_list ? from[k] : from, call);
     return elements;
 }
 
-template <class Integer> Integer read_integer(nb::handle from)
+template <class Integer> Integer read_integer(const Object &from)
 {
-    const long long value = PyLong_AsLongLong(from.ptr());
-    if (value == -1 && PyErr_Occurred() != nullptr) throw nb::python_error();
-    if (!std::in_range<Integer>(value)) throw nb::value_error((std::to_string(value) + " is out of range").c_str());
+    const long long value = PyLong_AsLongLong(from.get());
+    if (value == -1 && PyErr_Occurred() != nullptr) throw PythonError();
+    if (!std::in_range<Integer>(value)) raise(PyExc_ValueError, std::to_string(value) + " is out of range");
     return static_cast<Integer>(value);
 }
 
-template <class Value> void read(Value &to, nb::handle from, Call &call)
+template <class Value> void read(Value &to, const Object &from, Call &call)
 {
     using Target = std::remove_const_t<std::remove_pointer_t<Value>>;
     if constexpr (std::is_pointer_v<Value>) {
@@ -143,19 +142,20 @@ template <class Value> void read(Value &to, nb::handle from, Call &call)
         } else if constexpr (std::is_same_v<Target, char>) {
             to = read_text(from, call);
         } else if constexpr (IsHandle<Target>) {
-            auto &handle = nb::cast<Handle &>(from);
-            if (handle.type != typeid(Target *)) throw nb::type_error("an argument is the wrong kind of Trifid object");
+            Handle &handle = handle_of(from);
+            if (handle.type != typeid(Target *))
+                raise(PyExc_TypeError, "an argument is the wrong kind of Trifid object");
             if (Kind<Target>::serves_one_thread) call.claim(handle);
             to = static_cast<Value>(handle.pointer);
         } else {
             to = read_elements<Target>(from, call);
         }
     } else if constexpr (std::is_array_v<Value>) {
-        if (nb::len(from) > std::extent_v<Value>) throw nb::value_error("a sequence has too many elements");
-        for (std::size_t k = 0; k < nb::len(from); k++) read(to[k], from[k], call);
+        if (from.size() > std::extent_v<Value>) raise(PyExc_ValueError, "a sequence has too many elements");
+        for (std::size_t k = 0; k < from.size(); k++) read(to[k], from[k], call);
     } else if constexpr (std::is_floating_point_v<Value>) {
-        to = PyFloat_AsDouble(from.ptr());
-        if (to == -1 && PyErr_Occurred() != nullptr) throw nb::python_error();
+        to = PyFloat_AsDouble(from.get());
+        if (to == -1 && PyErr_Occurred() != nullptr) throw PythonError();
     } else if constexpr (std::is_enum_v<Value>) {
         to = static_cast<Value>(read_integer<unsigned>(from));
     } else if constexpr (std::is_integral_v<Value>) {
@@ -170,32 +170,33 @@ template <class Value> void read(Value &to, nb::handle from, Call &call)
 }
 
 /// A pointer to numbers becomes its address, and a handle does not own its object.
-template <class Value> nb::object python_of(const Value &from)
+template <class Value> Object python_of(const Value &from)
 {
     using Target = std::remove_const_t<std::remove_pointer_t<Value>>;
     if constexpr (std::is_same_v<Value, const char *>) {
         return text_of(from);
     } else if constexpr (std::is_array_v<Value>) {
-        nb::list elements;
-        for (const auto &element : from) elements.append(element);
-        return nb::tuple(elements);
+        const Object elements = new_list();
+        for (const auto &element : from) elements.append(number_of(element));
+        return Object::take(PyList_AsTuple(elements.get()));
     } else if constexpr (std::is_enum_v<Value>) {
-        return nb::int_(static_cast<int>(from));
+        return number_of(static_cast<int>(from));
     } else if constexpr (std::is_arithmetic_v<Value>) {
-        return nb::cast(from);
+        return number_of(from);
     } else if constexpr (IsHandle<Target>) {
         return wrap(from, false);
     } else if constexpr (!std::is_class_v<Target>) {
-        return nb::int_(reinterpret_cast<std::uintptr_t>(from));
+        return number_of(reinterpret_cast<std::uintptr_t>(from));
     } else {
-        if (from == nullptr) return nb::none();
-        nb::dict made;
-        members(const_cast<Target &>(*from), [&](const char *name, auto &member) { made[name] = python_of(member); });
+        if (from == nullptr) return {};
+        Object made = Object::take(PyDict_New());
+        members(const_cast<Target &>(*from),
+                [&](const char *name, auto &member) { made.set(name, python_of(member)); });
         if constexpr (std::is_same_v<Target, trifid_report>) {
-            nb::dict stages;
+            const Object stages = Object::take(PyDict_New());
             for (std::size_t k = 0; const trifid_stage *stage = trifid_report_stage(from, k); k++)
-                stages[stage->name] = stage->seconds;
-            made["stages"] = stages;
+                stages.set(stage->name, number_of(stage->seconds));
+            made.set("stages", stages);
         }
         return made;
     }

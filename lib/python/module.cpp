@@ -1,28 +1,31 @@
 // trifid._core: the C API's functions without their prefix. Each takes its inputs in order, and returns its outputs.
-#include <nanobind/ndarray.h>
+#include "python/convert.hpp"
+#include "python/dlpack.hpp"
 
 #include <tuple>
-
-#include "python/convert.hpp"
 
 namespace binding {
 namespace {
 
-using Inputs = decltype(std::declval<nb::args>().begin());
+struct Inputs {
+    Object next() { return all[taken++]; }
+    const Object &all;
+    std::size_t taken = 0;
+};
 
 /// One parameter of a C function. By default it is an input.
 template <class Value> struct Parameter {
     static constexpr int inputs = 1;
-    void prepare(Inputs &next, Call &call) { read(value, *next++, call); }
+    void prepare(Inputs &given, Call &call) { read(value, given.next(), call); }
     Value get(trifid_error *) { return value; }
-    void collect(nb::list &) {}
+    void collect(const Object &) {}
     Value value{};
 };
 
 struct NoInput {
     static constexpr int inputs = 0;
     void prepare(Inputs &, Call &given) { call = &given; }
-    void collect(nb::list &) {}
+    void collect(const Object &) {}
     Call *call = nullptr;
 };
 
@@ -30,17 +33,17 @@ template <> struct Parameter<trifid_error *> : NoInput {
     static trifid_error *get(trifid_error *error) { return error; }
 };
 
-template <IsHandle Object> struct Parameter<Object **> : NoInput {
-    Object **get(trifid_error *) { return &made; }
-    void collect(nb::list &outputs) { outputs.append(wrap(made, true)); }
-    Object *made = nullptr;
+template <IsHandle Held> struct Parameter<Held **> : NoInput {
+    Held **get(trifid_error *) { return &made; }
+    void collect(const Object &outputs) { outputs.append(wrap(made, true)); }
+    Held *made = nullptr;
 };
 
 /// A struct that the function fills.
 template <class Struct> struct Filled : NoInput {
     Filled() { initialise(filled); }
     Struct *get(trifid_error *) { return &filled; }
-    void collect(nb::list &outputs) { outputs.append(python_of(&filled)); }
+    void collect(const Object &outputs) { outputs.append(python_of(&filled)); }
     Struct filled{};
 };
 template <> struct Parameter<trifid_preparation *> : Filled<trifid_preparation> {
@@ -53,9 +56,9 @@ template <> struct Parameter<trifid_convolve_options *> : Filled<trifid_convolve
 /// Its input says whether one is wanted.
 template <> struct Parameter<trifid_report **> {
     static constexpr int inputs = 1;
-    void prepare(Inputs &next, Call &) { is_wanted = nb::cast<bool>(*next++); }
+    void prepare(Inputs &given, Call &) { is_wanted = given.next().is_true(); }
     trifid_report **get(trifid_error *) { return is_wanted ? &made : nullptr; }
-    void collect(nb::list &outputs) const
+    void collect(const Object &outputs) const
     {
         const std::unique_ptr<trifid_report, decltype(&trifid_report_destroy)> owned(made, trifid_report_destroy);
         outputs.append(python_of(made));
@@ -72,7 +75,10 @@ template <> struct Parameter<trifid_write_fn> : NoInput {
             return 0;
         };
     }
-    void collect(nb::list &outputs) { outputs.append(nb::bytes(call->written.data(), call->written.size())); }
+    void collect(const Object &outputs)
+    {
+        outputs.append(Object::take(PyBytes_FromStringAndSize(call->written.data(), std::ssize(call->written))));
+    }
 };
 
 /// A write function's user.
@@ -80,24 +86,24 @@ template <> struct Parameter<void *> : NoInput {
     void *get(trifid_error *) { return call; }
 };
 
-template <class Result, class... Value> nb::object invoke(Result (*function)(Value...), const nb::args &arguments)
+template <class Result, class... Value> Object invoke(Result (*function)(Value...), const Object &arguments)
 {
-    if (arguments.size() != (0 + ... + Parameter<Value>::inputs)) throw nb::type_error("wrong number of arguments");
+    if (arguments.size() != (0 + ... + Parameter<Value>::inputs)) raise(PyExc_TypeError, "wrong number of arguments");
     Call call;
     std::tuple<Parameter<Value>...> parameters;
-    [[maybe_unused]] Inputs next = arguments.begin();
-    std::apply([&](auto &...each) { (each.prepare(next, call), ...); }, parameters);
+    [[maybe_unused]] Inputs given{arguments};
+    std::apply([&](auto &...each) { (each.prepare(given, call), ...); }, parameters);
     Result result{};
-    nb::list outputs;
+    const Object outputs = new_list();
     const auto work = [&](trifid_error *error) {
         result = std::apply([&](auto &...each) { return function(each.get(error)...); }, parameters);
     };
     if constexpr (std::is_same_v<Result, trifid_status>) {
         call.run(work, [&] { std::apply([&](auto &...each) { (each.collect(outputs), ...); }, parameters); });
-        return outputs.size() == 1 ? nb::object(outputs[0]) : nb::tuple(outputs);
+        return outputs.size() == 1 ? outputs[0] : Object::take(PyList_AsTuple(outputs.get()));
     } else {
         {
-            const nb::gil_scoped_release released;
+            const WithoutGil released;
             work(nullptr);
         }
         return python_of(result);
@@ -125,58 +131,46 @@ trifid_status trifid_lines_copy(const trifid_lines *lines, size_t first, size_t 
     return TRIFID_OK;
 }
 
-/// The address, type, shape, strides in elements, device and writability of a DLPack tensor, and what keeps it alive.
-nb::tuple import_tensor(nb::handle from)
+Object set_hooks(const Object &arguments)
 {
-    nb::ndarray<> writable;
-    const bool is_writable = nb::try_cast(from, writable, false);
-    using Tensor = nb::ndarray<nb::ro>;
-    auto *tensor = new Tensor(is_writable ? Tensor(writable) : nb::cast<Tensor>(from, false));
-    const nb::capsule owner(tensor, [](void *kept) noexcept { delete static_cast<Tensor *>(kept); });
-    nb::list shape, strides;
-    for (std::size_t axis = 0; axis < tensor->ndim(); axis++) {
-        shape.append(tensor->shape(axis));
-        strides.append(tensor->stride(axis));
-    }
-    return nb::make_tuple(reinterpret_cast<std::uintptr_t>(tensor->data()),
-                          nb::make_tuple(tensor->dtype().code, tensor->dtype().bits), shape, strides,
-                          nb::make_tuple(tensor->device_type(), tensor->device_id()), is_writable, owner);
+    Call::set_hooks(arguments[0]);
+    return {};
 }
 
-/// An object with __dlpack__, for an array on a device of DLPack's numbering.
-template <class... Access>
-nb::object export_tensor(nb::handle owner, std::uint8_t code, std::uint8_t bits, int device_type, int device_id)
+template <void (*procedure)()> Object run_procedure(const Object &)
 {
-    const auto *array = static_cast<const trifid_array *>(nb::cast<Handle &>(owner).pointer);
-    const trifid_view &view = *trifid_array_view(array);
-    std::size_t shape[TRIFID_MAX_RANK];
-    std::int64_t strides[TRIFID_MAX_RANK];
-    for (int axis = 0; axis < view.rank; axis++) {
-        shape[axis] = static_cast<std::size_t>(view.shape[axis]);
-        strides[axis] = view.strides[axis] / (bits / 8);
-    }
-    return nb::ndarray<nb::array_api, Access...>(trifid_array_address(array), static_cast<std::size_t>(view.rank),
-                                                 shape, owner, strides, {code, bits, 1}, device_type, device_id)
-        .cast(nb::rv_policy::reference);
+    procedure();
+    return {};
 }
 
-} // namespace
-} // namespace binding
-
-#define BIND(name) module.def(#name, [](const nb::args &arguments) { return invoke(trifid_##name, arguments); });
-
-NB_MODULE(_core, module)
+template <auto function> Object run_function(const Object &arguments)
 {
-    using namespace binding;
-    nb::set_leak_warnings(false);
-    nb::class_<Handle>(module, "Handle").def_rw("owner", &Handle::owner, nb::arg().none());
-    module.def("set_hooks", Call::set_hooks);
-    module.def("shut_down", Call::shut_down);
-    module.def("forget_other_threads", Call::forget_other_threads);
-    module.def("import_tensor", import_tensor);
-    module.def("export_tensor", export_tensor<>);
-    module.def("export_read_only_tensor", export_tensor<nb::ro>);
+    return invoke(function, arguments);
+}
+
+/// Raises in Python whatever `work` throws.
+template <Object (*work)(const Object &)> PyObject *entry(PyObject *, PyObject *arguments)
+{
+    try {
+        return work(Object::borrow(arguments)).release();
+    } catch (const PythonError &error) {
+        error.restore();
+    } catch (const std::bad_alloc &) {
+        PyErr_NoMemory();
+    } catch (const std::exception &error) {
+        PyErr_SetString(PyExc_RuntimeError, error.what());
+    }
+    return nullptr;
+}
+
+#define DEFINE(name, work) {name, entry<work>, METH_VARARGS, nullptr},
+#define BIND(name) DEFINE(#name, run_function<trifid_##name>)
+
+PyMethodDef functions[] = {
     // clang-format off
+    DEFINE("set_hooks", set_hooks) DEFINE("shut_down", run_procedure<Call::shut_down>)
+    DEFINE("forget_other_threads", run_procedure<Call::forget_other_threads>)
+    DEFINE("import_tensor", import_tensor) DEFINE("export_tensor", export_tensor)
     BIND(version)
     BIND(device_list_create) BIND(device_list_device) BIND(device_list_backend) BIND(device_open) BIND(device_describe)
     BIND(device_member) BIND(device_wait) BIND(device_open_pair) BIND(device_step) BIND(comparison_device)
@@ -205,5 +199,24 @@ NB_MODULE(_core, module)
     BIND(convolve_compare) BIND(profile_create)
     BIND(stack) BIND(warp) BIND(sky) BIND(filter) BIND(detect) BIND(deconvolve) BIND(reduction_compare)
     BIND(product_plane) BIND(product_header) BIND(product_column) BIND(product_report)
+    {}
     // clang-format on
+};
+
+PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT, "trifid._core", nullptr, -1, functions, nullptr, nullptr, nullptr, nullptr};
+
+Object make_module(const Object &)
+{
+    Object module = Object::take(PyModule_Create(&definition));
+    checked(PyModule_AddObjectRef(module.get(), "Handle", make_handle_type().get()));
+    return module;
+}
+
+} // namespace
+} // namespace binding
+
+PyMODINIT_FUNC PyInit__core()
+{
+    return binding::entry<binding::make_module>(nullptr, Py_None);
 }

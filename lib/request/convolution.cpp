@@ -99,8 +99,8 @@ trifid_type read_precision(Settings &settings)
 std::optional<std::string> read_plot(Settings &settings, std::size_t images)
 {
     std::optional<std::string> plot = settings.word("plot");
-    if (plot && !lower_case(*plot).ends_with(".png"))
-        settings.refuse("plot", text("writes PNG; end ", printable(*plot), " in .png"));
+    if (plot && !lower_case(*plot).ends_with(".png") && !lower_case(*plot).ends_with(".svg"))
+        settings.refuse("plot", text("writes SVG or PNG; end ", printable(*plot), " in .svg or .png"));
     if (plot && images > 1) settings.refuse("plot", "pictures one image; leave it out, or give one");
     return plot;
 }

@@ -18,7 +18,7 @@ Blanking read_blanking(Settings &settings, const FitsImage &image);
 
 /// At least one.
 std::vector<std::string> paths_in(Settings &settings, std::string_view name);
-/// A PNG, of one of so many images.
+/// An SVG or a PNG, of one of so many images.
 std::optional<std::string> read_plot(Settings &settings, std::size_t images);
 /// Each image's path and its output's. In a folder, an output has its image's name with this ending.
 std::vector<std::pair<std::string, std::string>> read_files(Settings &settings, const char *suffix);

@@ -67,8 +67,12 @@ Ffts::Plan Ffts::checked_plan(FftLibrary library, const FftShape &shape)
             plan.run = [this, own = std::shared_ptr(device_.queue().plan_fft(library, shape))](
                            Memory &data, FftDirection direction) { device_.queue().run_fft(*own, data, direction); };
         if (library == FftLibrary::fftw) return plan;
-        plan.error = remembered(text(device_.id(), name_of(library), shape_text(shape)),
-                                [&] { return fft_error_of(device_, shape, plan.run); });
+        // A library may choose other kernels for each size of batch, and Trifid's own are the same for all.
+        FftShape tried = shape;
+        if (library == FftLibrary::trifid) tried.batch = std::min<std::int64_t>(shape.batch, 2);
+        plan.error = remembered(text(device_.id(), name_of(library), shape_text(tried)), [&] {
+            return fft_error_of(device_, tried, tried.batch == shape.batch ? plan.run : plan_own_fft(device_, tried));
+        });
     } catch (const BackendError &error) {
         if (library == FftLibrary::fftw || library == FftLibrary::trifid) throw;
         return {shape, library, nullptr, 0, error.what()};

@@ -9,25 +9,31 @@ namespace {
 
 constexpr std::size_t most_layers_noted = 200;
 
-std::string shown_unit(trifid_axis axis)
+PlotPanel panel_of_values(const ModelOptions &options, std::size_t curves)
 {
-    const std::string unit = unit_of(axis);
-    return unit == "cm-1" ? "cm⁻¹" : unit == "um" ? "µm" : unit;
+    const Label labels[] = {{"Absorption coefficient", "cm⁻¹"},
+                            {"Cross-section", "cm²"},
+                            {"Optical depth", ""},
+                            {"Transmittance", ""},
+                            {"Emissivity", ""},
+                            {"Radiance", "W cm⁻² sr⁻¹ per " + shown_unit(unit_of(options.axis))},
+                            {"Absorbance", ""},
+                            {"Transit depth", ""}};
+    PlotPanel panel = {labels[options.quantity].name, labels[options.quantity].unit};
+    panel.includes_zero = !options.is_transit() && options.quantity != TRIFID_QUANTITY_TRANSMITTANCE;
+    for (std::size_t k = 0; k < curves; k++) panel.series.push_back({k + 1});
+    return panel;
 }
 
-std::string value_label(const ModelOptions &options)
+/// Each variable's derivatives have a panel, which those of its single layers, such as T@1 and T@2, share.
+void plot_derivative(Table &table, const std::string &variable, const std::string &legend)
 {
-    const char *const labels[] = {"Absorption coefficient (cm⁻¹)",
-                                  "Cross-section (cm²)",
-                                  "Optical depth",
-                                  "Transmittance",
-                                  "Emissivity",
-                                  "",
-                                  "Absorbance",
-                                  "Transit depth"};
-    return options.quantity == TRIFID_QUANTITY_RADIANCE
-               ? text("Radiance (W cm⁻² sr⁻¹ per ", shown_unit(options.axis), ")")
-               : labels[options.quantity];
+    const std::size_t layer = variable.find('@');
+    const std::string name = text("∂/∂", variable.substr(0, layer), layer == std::string::npos ? "" : " by layer");
+    std::vector<PlotPanel> &panels = table.plot.panels;
+    auto panel = std::ranges::find(panels, name, &PlotPanel::name);
+    if (panel == panels.end()) panel = panels.insert(panel, {name, shown_unit(table.columns.back().unit)});
+    panel->series.push_back({table.columns.size() - 1, Mark::line, layer == std::string::npos ? "" : legend});
 }
 
 std::string layer_text(const Layer &layer, const ModelOptions &options)
@@ -153,16 +159,14 @@ Table heading_of(const SpectrumEngine &model, const Spectrum &spectrum, std::spa
         table.inputs.insert(table.inputs.end(), part->files.begin(), part->files.end());
         if (model.components().empty()) molecules.push_back(part->name);
     }
-    table.title = molecules.empty() ? "No lines" : joined(molecules, ", ");
+    Plot &plot = table.plot;
+    plot.title = molecules.empty() ? "No lines" : joined(molecules, ", ");
     if (!model.components().empty() && options.gases.empty())
-        table.title += " in " + printable(model.components()[0].absorber.lines.catalogue().broadeners[0]);
+        plot.title += " in " + printable(model.components()[0].absorber.lines.catalogue().broadeners[0]);
     const bool is_wavenumber = options.axis == TRIFID_AXIS_CM1, in_air = is_in_air(options.axis);
-    table.axis_label = text(is_wavenumber ? "Wavenumber"
-                            : in_air      ? "Wavelength in air"
-                                          : "Wavelength in vacuum",
-                            " (", shown_unit(options.axis), ")");
-    table.plots_zero = !options.is_transit();
-    table.value_label = value_label(options);
+    plot.axis_name = is_wavenumber ? "Wavenumber" : in_air ? "Wavelength in air" : "Wavelength in vacuum";
+    plot.axis_unit = shown_unit(unit_of(options.axis));
+    plot.panels = {panel_of_values(options, sights.size())};
     table.columns = {{is_wavenumber ? "wavenumber"
                       : in_air      ? "air_wavelength"
                                     : "wavelength",
@@ -173,7 +177,6 @@ Table heading_of(const SpectrumEngine &model, const Spectrum &spectrum, std::spa
         table.columns.push_back(
             {name(k), quantity.unit,
              sights[k].size() == 1 ? layer_text(sights[k][0], options) : text(sights[k].size(), " layers")});
-    table.unplotted = sights.size() * variables.size();
     for (std::size_t k = 0; k < sights.size(); k++)
         for (const Variable &variable : variables) {
             const Label along = label_of(variable, options);
@@ -183,6 +186,7 @@ Table heading_of(const SpectrumEngine &model, const Spectrum &spectrum, std::spa
                                                 variable.kind == Variable::gravity ? "s2.cm" : along.unit, "-1");
             table.columns.push_back({text("d", name(k), "_d", as_column_name(along.name)), unit,
                                      text("the derivative along ", along.name)});
+            plot_derivative(table, along.name, sights.size() == 1 ? along.name : text(along.name, " of ", name(k)));
         }
     return table;
 }

@@ -266,6 +266,24 @@ std::span<const double> ProfileSplit::terms_of(std::size_t line, double kelvin) 
     return std::span(terms[range_at(kelvin)]).subspan(line * columns, columns);
 }
 
+std::vector<int> ProfileSplit::columns_of(std::size_t variable, double kelvin) const
+{
+    constexpr int step = Terms::COLLISION_TERMS, first = Terms::FIRST_GAS_COLUMN;
+    const int own = choice.variables[variable].column;
+    const std::optional<std::size_t> line = line_of[variable];
+    std::vector<int> moved = {own};
+    if (!line || own < first || own >= first + step) return moved;
+    const std::span<const double> values = terms_of(*line, kelvin);
+    for (int gas = 1; gas < Terms::MOST_FOLLOWERS && own + gas * step < std::ssize(values); gas++) {
+        const int column = own + gas * step;
+        bool follows = values[column] == values[own];
+        for (std::size_t k = 0; k < line_of.size(); k++)
+            follows = follows && (line_of[k] != line || choice.variables[k].column != column);
+        if (follows) moved.push_back(column);
+    }
+    return moved;
+}
+
 std::string ProfileSplit::summary() const
 {
     return text(counts[2], " Hartmann-Tran, ", counts[1], " speed-dependent Voigt, ", counts[0], " Voigt",

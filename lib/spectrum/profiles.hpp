@@ -35,6 +35,8 @@ struct ProfileChoice {
 struct ProfileSplit {
     /// Those of one line, in a gas at this temperature.
     [[nodiscard]] std::span<const double> terms_of(std::size_t line, double kelvin) const;
+    /// The variable's own, then those of the gases that borrow the broadener's value and are not varied themselves.
+    [[nodiscard]] std::vector<int> columns_of(std::size_t variable, double kelvin) const;
     [[nodiscard]] std::size_t range_at(double kelvin) const;
     /// Such as "2252 speed-dependent Voigt, 3 Voigt".
     [[nodiscard]] std::string summary() const;

@@ -4,7 +4,6 @@ import contextlib
 import functools
 import io
 import shutil
-import sys
 import tempfile
 import time
 import warnings
@@ -133,7 +132,6 @@ def sky(trifid: Any, data: Path) -> None:
 
 
 def atmospheres(build: Path, data: Path) -> None:
-    sys.path.insert(0, str(build / "python"))
     import trifid
 
     print("atmospheres")

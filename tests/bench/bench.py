@@ -16,6 +16,7 @@ import model_workloads
 import observation_workloads
 import python_workloads
 import reduction_workloads
+import running
 import spectrum_workloads
 import unusual_workloads
 
@@ -58,6 +59,8 @@ def main() -> None:
             print(f"{device['id']}: {device['name']}; {device['details']}")
     for name in arguments.workloads or workloads:
         workloads[name]()
+    if running.HEADLINES:
+        running.plot_headlines(build / "bench/speed.png")
 
 
 if __name__ == "__main__":

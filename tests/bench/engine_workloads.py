@@ -1,7 +1,6 @@
 """What slits, derivatives, cuts, mixtures and layers cost, in plain spectra of the same list and range."""
 
 import statistics
-import sys
 import time
 import warnings
 from collections.abc import Callable
@@ -102,7 +101,6 @@ def jacobians(trifid: Any, hot: Path) -> None:
 
 
 def engine(build: Path, data: Path) -> None:
-    sys.path.insert(0, str(build / "python"))
     trifid = __import__("trifid")
     warnings.simplefilter("ignore")
     scratch = build / "bench"

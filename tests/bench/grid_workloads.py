@@ -1,7 +1,7 @@
 """An opacity grid of hot-2M: beside a loop of RADIS, and on two ranks."""
 
+import json
 import os
-import statistics
 import subprocess
 import time
 from pathlib import Path
@@ -46,11 +46,9 @@ def worst_error(program: str, environment: dict[str, str], lines: Path, grid: Pa
 def grid(build: Path, data: Path) -> None:
     program, environment = program_in(build)
     lines, output = hot_file(data.resolve(), build / "bench", 2), build / "bench/grid.h5"
-    peers = [
-        radis({"file": lines, **HOT_SETTINGS, "T": TEMPERATURES[t], "p": PRESSURES[p]}, "CO2", 1) for t, p in SAMPLE
-    ]
-    loop = 100 * statistics.mean(peer["seconds"] for peer in peers)
-    load = statistics.median(peer["load_seconds"] for peer in peers)
+    others = json.dumps([[TEMPERATURES[t], PRESSURES[p]] for t, p in SAMPLE])
+    peer = radis({"file": lines, **HOT_SETTINGS, "others": others}, "CO2", 1)
+    loop, load = 100 * peer["others_seconds"] / len(SAMPLE), peer["load_seconds"]
     command = [program, "grid", str(lines), *AXIS, *CONDITIONS, "-o", str(output), "--timing", "--quiet"]
     one_thread = environment | {"OMP_NUM_THREADS": "1"}
     if os.geteuid() == 0:
@@ -60,7 +58,7 @@ def grid(build: Path, data: Path) -> None:
     plain, one, two = np.median([[timed(*way, output) for way in ways] for _ in range(ROUNDS)], axis=0)
     print(f"a 10 x 10 grid of hot-2M; error {worst_error(program, environment, lines, output):.0e}")
     row("RADIS's loop", loop, loop, f"estimated from {len(SAMPLE)} of its points")
-    row("Trifid's parts", plain[1], loop, "computed and written")
+    row("Trifid's parts", plain[1], loop, "computed and written", "A grid of hot-2M, against RADIS")
     row("RADIS, with its load", load + loop, load + loop, "")
     row("trifid grid", plain[0], load + loop, "the whole process")
     for label, at in ("parts", 1), ("whole process", 0):

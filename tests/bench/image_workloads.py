@@ -6,7 +6,6 @@ import statistics
 import subprocess
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -36,38 +35,57 @@ def median_seconds(work: Callable[[], object], runs: int, before: Callable[[], o
     return statistics.median(times)
 
 
+def check_convolution(image: Any, kernel: Any, found: Any) -> None:
+    """Against float64 sums at a corner and at random pixels, with the default treatment of blanks and edges."""
+    taps = np.flip(kernel).astype("f8")[(None,) * (image.ndim - kernel.ndim)]
+    padded = np.pad(image, [(side // 2, side // 2) for side in taps.shape], constant_values=np.nan)
+    for at in [(0,) * image.ndim, *map(tuple, RANDOM.integers(image.shape, size=(200, image.ndim)))]:
+        window = padded[tuple(slice(first, first + side) for first, side in zip(at, taps.shape, strict=True))]
+        terms, weight = (taps * window)[np.isfinite(window)], taps[np.isfinite(window)].sum()
+        allowed = (1e-5 if found.dtype.itemsize == 4 else 1e-10) * abs(terms).sum()
+        if not (np.isnan(found[at]) if np.isnan(image[at]) else abs(found[at] * weight - terms.sum()) <= allowed):
+            sys.exit(f"The convolution by {kernel.shape} is wrong at {at}.")
+
+
+def in_turn(works: list[Callable[[], object]], runs: int = 3) -> list[float]:
+    """Each gets the same tries, and they take turns, so that drift hits all alike."""
+    return list(np.median([[median_seconds(work, runs) for work in works] for _ in range(ROUNDS)], axis=0))
+
+
+def star_field(trifid: Any) -> Any:
+    """Stars and noise about a sky that has been subtracted, with a few blanks."""
+    field = trifid.example_field(SIDE, SIDE)
+    return field - np.nanmedian(field)
+
+
 def in_memory(build: Path, devices: list[str]) -> None:
-    """Each side writes into an array that is already there, where it can. They take turns, so drift hits all alike."""
+    """As a user calls them from Python: each side returns a new array."""
+    import trifid
+
     bench = [str(build / "tests/convolve_bench")]
-    image = RANDOM.random((SIDE, SIDE), dtype="f4")
-    out = image.copy()
-    images: dict[str, dict[str, object]] = {
-        "clean": {},
-        "0.1% blank": {"blanks": 1e-3},
-        "zero mean": {"least": -1},
-        "stars of 1e6": {"star": 1e6},
+    clean = RANDOM.random((SIDE, SIDE), dtype="f4")
+    images = {
+        "clean": clean,
+        "0.1% blank": np.where(RANDOM.random(clean.shape) < 1e-3, np.nan, clean),
+        "zero mean": 2 * clean - 1,
+        "star field": star_field(trifid),
     }
     for taps in (3, 5, 11, 25, 101):
         kernel = RANDOM.random((taps, taps), dtype="f4")
-        times, results = defaultdict(list), {}
-        for _ in range(ROUNDS):
-            times["OpenCV"].append(median_seconds(partial(cv2.filter2D, image, -1, kernel, out), 5))
-            with scipy.fft.set_workers(-1):
-                times["SciPy"].append(median_seconds(partial(scipy.signal.oaconvolve, image, kernel, "same"), 1))
-            for label, change in images.items():
-                results[label] = run(bench, {"taps": taps, "call": "whole", "runs": 7, **change})
-                times[label].append(results[label]["seconds"])
-        seconds = {name: statistics.median(values) for name, values in times.items()}
-        fastest = min(seconds["OpenCV"], seconds["SciPy"])
+        works: list[Callable[[], Any]] = [
+            partial(trifid.convolve, image, kernel, device="cpu") for image in images.values()
+        ]
+        peer, *seconds = in_turn([partial(cv2.filter2D, clean, -1, kernel), *works])
         print(f"image, {taps} x {taps}")
-        for name in ("OpenCV", "SciPy"):
-            row(name, seconds[name], fastest, "")
-        for label, result in results.items():
-            note = f"{result['method']}, error {result['error']:.0e}, {seconds[label] / seconds['clean']:.2f} of clean"
-            row(f"cpu, {label}", seconds[label], fastest, note)
+        row("OpenCV", peer, peer, "")
+        with scipy.fft.set_workers(-1):
+            row("SciPy", median_seconds(partial(scipy.signal.oaconvolve, clean, kernel, "same"), 3), peer, "")
+        for (label, image), work, own in zip(images.items(), works, seconds, strict=True):
+            check_convolution(image, kernel, work())
+            row(f"cpu, {label}", own, peer, "", f"4096² by {taps}², against OpenCV" if image is clean else "")
         for device in devices[1:]:
             result = run(bench, {"taps": taps, "device": device, "runs": 3})
-            row(f"{device}, resident", result["seconds"], fastest, result["method"])
+            row(f"{device}, resident", result["seconds"], peer, result["method"])
     peaks, rates = [], []
     for _ in range(ROUNDS):
         peaks.append(run(bench, {"peak": 1})["operations_a_second"])
@@ -97,11 +115,17 @@ def file_to_file(build: Path) -> None:
     for taps in (11, 25):
         fits.writeto(kernel, RANDOM.random((taps, taps), dtype="f4"), overwrite=True)
         peer, expected = timed(["astconvolve", "--domain=spatial", "--quiet"], 3)
-        seconds, got = timed([program, "convolve"], 15)
+        seconds, got = timed([program, "convolve"], 3)
         difference = np.max(abs(got - expected) / expected)
         print(f"file, {taps} x {taps}")
         row("astconvolve", peer, peer, "--domain=spatial")
-        row("trifid convolve", seconds, peer, f"differs by {difference:.0e}")
+        row(
+            "trifid convolve",
+            seconds,
+            peer,
+            f"differs by {difference:.0e}",
+            f"FITS to FITS by {taps}², against astconvolve",
+        )
         if not difference <= 1e-5:
             sys.exit("The two results differ.")
 

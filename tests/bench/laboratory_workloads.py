@@ -105,6 +105,13 @@ def fit_by_scipy(trifid: Any, arguments: tuple[Any, ...], settings: dict[str, An
 
 def multi_spectrum_fit(trifid: Any, data: Path) -> None:
     arguments, settings, of_mats = nist.carbon_dioxide(data)
+    settings |= {
+        "window": None,
+        "free": None,
+        "shared": f"strength+{settings['shared']}",
+        "baseline": 2,
+        "mixing": True,
+    }
     ours, fit = timed(functools.partial(trifid.fit, *arguments, **settings), 5)
     theirs, result = timed(functools.partial(fit_by_scipy, trifid, arguments, settings), 1)
     print(
@@ -139,7 +146,6 @@ def many_scans(trifid: Any, data: Path, scratch: Path) -> None:
 
 
 def laboratory(build: Path, data: Path) -> None:
-    sys.path.insert(0, str(build / "python"))
     import trifid
 
     print("laboratory")

@@ -31,8 +31,8 @@ def beside_radis(build: Path, data: Path) -> Result:
     peer = radis({"file": large, **HOT_SETTINGS}, "CO2", 3)
     row("RADIS", peer["seconds"], peer["seconds"], "its defaults")
     for label, file in (("from text", large), ("packed", large.with_suffix(".tfl"))):
-        result = run([str(build / "tests/spectrum_bench")], {"file": file, "text": large, **HOT_SETTINGS})
-        row(label, result["seconds"], peer["seconds"], f"error {result['error']:.0e}")
+        result = run([str(build / "tests/spectrum_bench")], {"file": file, "text": large, "runs": 3, **HOT_SETTINGS})
+        row(label, result["seconds"], peer["seconds"], f"error {result['error']:.0e}", f"hot-8M {label}, against RADIS")
         if file == large:
             print(f"  text is read at {1e-9 * large.stat().st_size / result['load_seconds']:.2f} GB/s")
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 from astropy.io import fits
-from image_workloads import RANDOM, SIDE, median_seconds, program_in
+from image_workloads import RANDOM, SIDE, check_convolution, median_seconds, program_in
 from running import row
 from spectral_cube import SpectralCube
 
@@ -33,7 +33,6 @@ def skies_of(side: int) -> dict[str, Any]:
 
 
 def skies(build: Path) -> None:
-    sys.path.insert(0, str(build / "python"))
     trifid = importlib.import_module("trifid")
     images = skies_of(SIDE // 2)
     out = np.ones_like(images["plain"])
@@ -44,6 +43,8 @@ def skies(build: Path) -> None:
     for name, kernel in kernels.items():
         work = partial(trifid.convolve, kernel=kernel, out=out, device="cpu")
         rounds = [[median_seconds(partial(work, image), 3) for image in images.values()] for _ in range(3)]
+        for image in images.values():
+            check_convolution(image, kernel, work(image))
         plain, *others = np.median(rounds, axis=0)
         print(f"{name:<16}{1e3 * plain:12.1f} ms" + "".join(f"{one / plain:14.1f}x" for one in others), flush=True)
 
@@ -55,6 +56,7 @@ def timed_program(build: Path, words: list[str], out: Path) -> float:
 
 
 def with_companions(build: Path) -> None:
+    trifid = importlib.import_module("trifid")
     alone, whole, out = (build / "bench" / name for name in ("sci.fits", "whole.fits", "out.fits"))
     science = fits.ImageHDU(RANDOM.normal(100, 10, (SIDE, SIDE)).astype("f4"), name="SCI")
     errors = fits.ImageHDU(RANDOM.uniform(9, 11, (SIDE, SIDE)).astype("f4"), name="ERR")
@@ -64,6 +66,11 @@ def with_companions(build: Path) -> None:
         fits.HDUList([fits.PrimaryHDU(), science, errors, flags]).writeto(whole, overwrite=True)
         for kernel in ("gaussian:3", "moffat:6"):
             plain, seconds = (timed_program(build, [str(one), f"--kernel={kernel}"], out) for one in (alone, whole))
+            taps = trifid.profile(kernel)
+            check_convolution(science.data, taps, fits.getdata(out, "SCI"))
+            variance = (errors.data[: len(taps), : len(taps)] * np.flip(taps) / taps.sum()) ** 2
+            if not np.isclose(fits.getdata(out, "ERR")[len(taps) // 2, len(taps) // 2], np.sqrt(variance.sum()), 1e-5):
+                sys.exit("The errors came out wrong.")
             print(
                 f"SCI, ERR and DQ of {words}, by {kernel}: {1e3 * seconds:.0f} ms, {seconds / plain:.2f} of SCI alone"
             )

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from image_workloads import RANDOM, SIDE
+from image_workloads import RANDOM, SIDE, check_convolution
 from spectrum_workloads import workloads
 
 ROUNDS = 101
@@ -66,12 +66,11 @@ def values_from(plan: Any, gas: list[Any]) -> object:
 
 
 def python(build: Path, data: Path) -> None:
-    sys.path.insert(0, str(build / "python"))
     import trifid
 
     print("calls from Python")
     library = Library(build)
-    for workload in workloads(data.resolve(), build / "bench"):
+    for workload in workloads(data.resolve(), build / "bench")[:2]:
         low, high, step, *gas = (workload.settings[name] for name in ("low", "high", "step", "T", "p", "x"))
         paths = (ctypes.c_char_p * 1)(bytes(workload.file))
         lines = library.create("lines_load", paths, ctypes.c_size_t(1), None)
@@ -94,3 +93,4 @@ def python(build: Path, data: Path) -> None:
             partial(library.call, "convolve", library.cpu, *views, None),
             partial(trifid.convolve, image, kernel, out=out, device="cpu"),
         )
+        check_convolution(image, kernel, out)

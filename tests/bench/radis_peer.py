@@ -38,7 +38,13 @@ def measure(settings: dict[str, str]) -> dict[str, float]:
         start = time.perf_counter()
         spectrum = factory.eq_spectrum(Tgas=float(settings["T"]) + run)
         times.append(time.perf_counter() - start)
+    others = []
+    for kelvin, atm in json.loads(settings.get("others", "[]")):  # further conditions, once each
+        start = time.perf_counter()
+        factory.eq_spectrum(Tgas=kelvin, pressure=atm * BAR_PER_ATM)
+        others.append(time.perf_counter() - start)
     return {
+        "others_seconds": sum(others),
         "seconds": statistics.median(times[1:]),
         "first_seconds": times[0],
         "load_seconds": load_seconds,

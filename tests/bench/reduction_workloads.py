@@ -179,7 +179,7 @@ def whole(trifid: Any, models: Any, build: Path) -> None:
 
 
 def reductions(build: Path, only: str = "") -> None:
-    sys.path[:0] = [str(build / "python"), str(Path(__file__).parents[1] / "python")]
+    sys.path.insert(0, str(Path(__file__).parents[1] / "python"))
     trifid, models = importlib.import_module("trifid"), importlib.import_module("frames")
     (build / "bench").mkdir(exist_ok=True)
     print("reductions")

@@ -19,7 +19,7 @@ class Workload:
     file: Path
     molecule: str
     settings: dict[str, float]
-    peer_runs: int
+    runs: int
 
 
 def hot_file(data: Path, scratch: Path, millions: int) -> Path:
@@ -41,33 +41,38 @@ def workloads(data: Path, scratch: Path) -> list[Workload]:
     """RADIS writes beside the files it reads, so they are all in the scratch folder."""
     hot = hot_file(data, scratch, 2)
     methane = Path(shutil.copyfile(data / "lines/hitran/ch4_211_2833-3246.par", scratch / "methane.par"))
+    thin = Path(shutil.copyfile(data / "lines/hitran/co_3iso_2000-2300.par", scratch / "thin-co.par"))
     return [
-        Workload("hot-2M", hot, "CO2", HOT_SETTINGS, 5),
+        Workload("hot-2M", hot, "CO2", HOT_SETTINGS, 7),
         Workload(
             "methane", methane, "CH4", {"low": 2833, "high": 3246, "step": 0.005, "T": 296, "p": 1, "x": 0.01}, 15
         ),
+        Workload("thin CO", thin, "CO", {"low": 2000, "high": 2300, "step": 0.001, "T": 296, "p": 1e-3, "x": 0.01}, 15),
     ]
 
 
 def sample_of(path: Path, count: int, scratch: Path) -> Path:
     sample = scratch / "sample.par"
     with path.open() as lines:
-        sample.write_text("".join(line for number, line in enumerate(lines) if number % (count // DIRECT_SAMPLE) == 0))
+        sample.write_text(
+            "".join(line for number, line in enumerate(lines) if number % max(count // DIRECT_SAMPLE, 1) == 0)
+        )
     return sample
 
 
 def compare(workload: Workload, bench: str, devices: list[str], scratch: Path) -> None:
     settings: dict[str, object] = {"file": workload.file, **workload.settings}
-    peer = radis(settings, workload.molecule, workload.peer_runs)
+    peer = radis(settings, workload.molecule, workload.runs)
     print(workload.name)
     row("RADIS", peer["seconds"], peer["seconds"], "its defaults")
-    results = [run([bench], {**settings, "device": device}) for device in devices]
+    results = [run([bench], {**settings, "device": device, "runs": workload.runs}) for device in devices]
     for result in results:
         row(
             f"{result['device']}, {result['method']}",
             result["seconds"],
             peer["seconds"],
             f"error {result['error']:.0e}",
+            f"{workload.name}, against RADIS" if result["device"] == "cpu" else "",
         )
     cpu = results[0]
     direct = run(

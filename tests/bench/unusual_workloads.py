@@ -2,7 +2,6 @@
 
 import shutil
 import subprocess
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -12,11 +11,11 @@ import cv2
 import numpy as np
 import scipy.fft
 import scipy.signal
-from image_workloads import RANDOM, SIDE, median_seconds, program_in
+from image_workloads import RANDOM, SIDE, check_convolution, median_seconds, program_in
 from running import run
 from spectrum_workloads import radis
 
-ROUNDS = 3
+RUNS = 7
 METHANE = {"file": "ch4_211_2833-3246.par", "low": 2833, "high": 3246, "T": 296, "x": 0.01}
 WATER = {"file": "h2o_7iso_0-25427.par", "low": 100, "high": 10100, "T": 296, "x": 0.01}
 SPECTRA: dict[str, tuple[str, dict[str, object]]] = {
@@ -28,16 +27,14 @@ SPECTRA: dict[str, tuple[str, dict[str, object]]] = {
 
 
 def report(label: str, peer: float, ways: dict[str, Callable[[], float]]) -> None:
-    """The ways take turns, and each is judged at its best."""
-    times = [{name: way() for name, way in ways.items()} for _ in range(ROUNDS)]
-    auto, *forced = (min(turn[name] for turn in times) for name in ways)
+    auto, *forced = (way() for way in ways.values())
     ratios = f"{peer / auto:6.3g}x the peer; {auto / min(forced):.2f} of the best method's time"
     print(f"  {label:<26}{1e3 * auto:9.2f} ms {ratios}", flush=True)
 
 
 def spectra(build: Path, data: Path) -> None:
     def seconds(settings: dict[str, object]) -> float:
-        return float(run([str(build / "tests/spectrum_bench")], settings | {"check": 30})["seconds"])
+        return float(run([str(build / "tests/spectrum_bench")], settings | {"check": 30, "runs": RUNS})["seconds"])
 
     for label, (molecule, given) in SPECTRA.items():
         name = str(given["file"])
@@ -45,9 +42,9 @@ def spectra(build: Path, data: Path) -> None:
         ways: dict[str, Callable[[], float]] = {
             method: partial(seconds, settings | {"method": method}) for method in ("auto", "matrix", "tree")
         }
-        report(label, radis(settings, molecule, 3)["seconds"], ways)
+        report(label, radis(settings, molecule, RUNS)["seconds"], ways)
     for count in 2e6, 2e7:
-        result = run([str(build / "tests/spectrum_bench")], {"count": count, "check": 0})
+        result = run([str(build / "tests/spectrum_bench")], {"count": count, "check": 4})
         print(f"  {count:.0e} hot lines: {1e3 * result['seconds']:.0f} ms, {result['megabytes']:.0f} MB")
 
 
@@ -70,7 +67,7 @@ def images(trifid: Any) -> None:
     ):
         image, kernel = RANDOM.random(shape, np.dtype(dtype)), RANDOM.random(taps, np.dtype(dtype))
         out = image.copy()
-        runs = 3 if image.size > 1e6 else 51
+        runs = RUNS if image.size > 1e6 else 51
         with scipy.fft.set_workers(-1):
             flat = kernel.ndim == 2
             peer = median_seconds(
@@ -78,12 +75,12 @@ def images(trifid: Any) -> None:
                 runs,
             )
         convolve = partial(trifid.convolve, image, kernel, out=out, device="cpu")
+        check_convolution(image, kernel, convolve())
         methods = ("auto", "fft") if kernel.size > 2000 else ("auto", "direct", "fft")
         report(label, peer, {one: partial(median_seconds, partial(convolve, method=one), runs) for one in methods})
 
 
 def unusual(build: Path, data: Path) -> None:
-    sys.path.insert(0, str(build / "python"))
     import trifid
 
     print("unusual work")

@@ -23,10 +23,9 @@ for program in "$@" ${clfft:+"$clfft"}; do
     done
 done
 cp -r python/trifid "$top"
-rm -rf "$top/trifid/__pycache__" "$top/trifid/compat/__pycache__"
+rm -rf "$top/trifid/__pycache__" "$top/trifid/compat/__pycache__" "$top/trifid/trifid"
 ln -sf ../lib/libtrifid.so.0 "$top/trifid/libtrifid.so.0"
-venv/bin/python -c 'import sys; print("%d.%d" % sys.version_info[:2])' >"$top/python-version"
-strip --strip-unneeded "$top"/bin/* "$top"/lib/* "$top/trifid/_core.so"
+strip --strip-unneeded "$top"/bin/* "$top"/lib/* "$top/trifid/_core.abi3.so"
 # The library and the conformance suite hold the same GPU code. Side by side, xz's window finds the second copy.
 printf '%s\n' trifid-gpu/lib/libtrifid.so.0 trifid-gpu/bin/conformance_tests >"$staging/first"
 (cd "$staging" && find trifid-gpu ! -type d | sort | grep -vxFf first | cat first - >files)

@@ -353,7 +353,7 @@ TEST_F(Convolve, BadOutputsAreRefused)
     EXPECT_TRUE(refuses("convolve image.fits -k box:3 -o /dev/full", 1, {"No space left"}));
     EXPECT_TRUE(refuses("convolve image.fits -k box:3 -o absent/out.fits", 1, {"cannot write absent/out.fits"}));
     EXPECT_TRUE(refuses("convolve image.fits -k box:3 -o out.fits.gz", 2, {"plain FITS"}));
-    EXPECT_TRUE(refuses("convolve image.fits -k box:3 --plot out.svg", 2, {".png"}));
+    EXPECT_TRUE(refuses("convolve image.fits -k box:3 --plot out.pdf", 2, {".svg or .png"}));
     EXPECT_TRUE(refuses("convolve image.fits -k box:3 -o a.png --plot a.png", 2, {"already"}));
 }
 

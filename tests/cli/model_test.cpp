@@ -55,7 +55,8 @@ TEST_F(Measuring, QuantitiesComeWithTheirUnitsAndDerivatives)
                                        "\n4760 ", "# air_wavelength_nm radiance1_W.cm-2.sr-1.nm-1 radiance2_",
                                        "dradiance1_dT_W.cm-2.sr-1.nm-1.K-1 dradiance1_dx_CO"}))
         << outcome.err;
-    EXPECT_TRUE(mentions(support::read_file(scratch.path("p.svg")), {"Wavelength in air (nm)", "Radiance (W"}));
+    EXPECT_TRUE(mentions(support::read_file(scratch.path("p.svg")),
+                         {"Wavelength in air (nm)", ">Radiance<", "W cm⁻² sr⁻¹ per nm)<"}));
     const Values depth = oracle::optical_depth({co.lines()}, {900, 1, {0.01}, 20}, points);
     EXPECT_LE(oracle::contract_error(column(grid + "-T 900 -x 0.01 -L 20 --quantity optical-depth"), depth), 1e-3);
     EXPECT_LE(oracle::contract_error(column(grid + "-T 900 -x 0.01 -L 1 --quantity optical-depth --gradient L", 2),

@@ -130,7 +130,14 @@ TEST_F(SpectrumCommand, APlotOfAMillionPointsIsSmallAndKeepsItsPeak)
     const std::string svg = file("k.svg");
     EXPECT_LT(svg.size(), 100'000U);
     EXPECT_TRUE(mentions(svg, {">Wavenumber (cm⁻¹)<", ">Absorption coefficient (cm⁻¹)<", ">2200<"}));
-    EXPECT_TRUE(mentions(svg, {" 245.3,64.8 "})); // 17.3% along the frame, and 1 / 1.05 of the way up
+    const auto of_frame = [&](const std::string &name) {
+        return std::stod(svg.substr(svg.find(name + "='", svg.find("class='frame'")) + name.size() + 2));
+    };
+    std::istringstream points(svg.substr(svg.find("points='") + 8));
+    std::pair<double, double> point, peak = {HUGE_VAL, 0}; // down, and across
+    for (char comma = 0; points >> point.second >> comma >> point.first;) peak = std::min(peak, point);
+    EXPECT_NEAR((peak.second - of_frame("x")) / of_frame("width"), 0.173, 1e-3);
+    EXPECT_NEAR(1 - (peak.first - of_frame("y")) / of_frame("height"), 1 / 1.05, 1e-3);
 }
 
 TEST_F(SpectrumCommand, AFileNameStaysText)

@@ -9,7 +9,7 @@ bin/trifid example field --size 128 -o "$scratch/field.fits"
 
 for package in ${DRIVERS:-pocl-cpu=7 intel-opencl-rt}; do
     folder=$build/drivers/${package%=*}
-    "$TOP_SOURCE/tests/drivers/install.sh" "$folder" "$package"
+    "$TOP_SOURCE/build-aux/install-conda-packages.sh" "$folder" "$package"
     (
         export OCL_ICD_VENDORS="$folder/etc/OpenCL/vendors" POCL_CACHE_DIR="$build/cache/${package%=*}"
         [ ! -d "$folder/lib/intel-ocl-cpu" ] || export LD_LIBRARY_PATH="$folder/lib/intel-ocl-cpu:$folder/lib"

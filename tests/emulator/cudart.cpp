@@ -344,6 +344,7 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpy
     return call([&] {
         if (kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToHost) return cudaErrorInvalidMemcpyDirection;
         state().counters.uploaded_bytes += kind == cudaMemcpyHostToDevice ? bytes : 0;
+        state().counters.downloaded_bytes += kind == cudaMemcpyDeviceToHost ? bytes : 0;
         state().counters.downloads += kind == cudaMemcpyDeviceToHost ? 1 : 0;
         return touch(kind == cudaMemcpyHostToDevice ? to : from, bytes, stream, [&] {
             const bool is_download = kind == cudaMemcpyDeviceToHost;

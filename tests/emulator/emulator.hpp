@@ -9,7 +9,7 @@
 namespace emulator {
 
 struct Counters {
-    std::size_t live_allocations, live_bytes, live_events, live_streams, uploaded_bytes;
+    std::size_t live_allocations, live_bytes, live_events, live_streams, uploaded_bytes, downloaded_bytes;
     std::size_t allocations, downloads, launches, float64_launches, waits;
     std::size_t pageable_bytes, early_frees; ///< the second are those made while a stream may be at work
 };

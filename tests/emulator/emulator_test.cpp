@@ -2,6 +2,7 @@
 #include <cuda_runtime_api.h>
 
 #include <cstring>
+#include <trifid/reduction.hpp>
 
 #include "tests/conformance/other_engine.hpp"
 #include "tests/emulator/emulator.hpp"
@@ -49,6 +50,42 @@ TEST_F(EmulatedCuda, LinesAreUploadedOnceForEveryRunPlanAndPrecision)
     EXPECT_GT(uploaded_by(plan, gas), 49 * count);
     EXPECT_LT(uploaded_by(plan, {2000, 0.1, 0.9}), count / 10);
     EXPECT_LT(uploaded_by(tighter, gas), 8 * count);
+}
+
+TEST_F(EmulatedCuda, AMosaicAndItsCatalogueUploadEachFrameOnceAndDownloadEachResultOnce)
+{
+    constexpr int side = 256, count = 3;
+    constexpr double plane_bytes = side * side * sizeof(float);
+    std::vector<float> pixels(std::size_t{side} * side, 100), errors(pixels.size(), 2);
+    for (int y = 99; y < 104; y++) std::fill_n(pixels.begin() + y * side + 60, 5, 900);
+    const trifid::Device host("cpu"), device("cuda");
+    const trifid::Array image(trifid::View(pixels.data(), TRIFID_TYPE_FLOAT32, {side, side}), host),
+        error(trifid::View(errors.data(), TRIFID_TYPE_FLOAT32, {side, side}), host);
+    std::array<std::string, count> headers;
+    std::vector<trifid::Frame> frames;
+    for (std::string &header : headers) {
+        header = "NAXIS   = 2\nNAXIS1  = 256\nNAXIS2  = 256\nCTYPE1  = 'RA---TAN'\nCTYPE2  = 'DEC--TAN'\n"
+                 "CDELT1  = -0.0001\nCDELT2  = 0.0001\nCRPIX1  = 128." +
+                 std::to_string(3 * frames.size()) + "\n";
+        frames.emplace_back(image, header.c_str()).uncertainty = error.get();
+    }
+    emulator::Counters before = emulator::counters();
+    const auto planes_moved = [&](std::size_t emulator::Counters::*bytes) {
+        return static_cast<double>(emulator::counters().*bytes - before.*bytes) / plane_bytes;
+    };
+    const trifid::Product mosaic(trifid_stack, {{"to-header", headers[0]}, {"planes", "error"}}, frames, device);
+    const trifid::Array values = mosaic.plane(), spread = mosaic.plane("error");
+    trifid::Frame stacked(values, mosaic.header());
+    stacked.uncertainty = spread.get();
+    const trifid::Product sources(trifid_detect, {{"kernel", "gaussian:3"}}, {stacked}, device);
+    EXPECT_EQ(sources.columns().at(0).row_count, 1U);
+    constexpr double sampled = 64.0 * 64 / (side * side); // of each frame, for the level of its sky
+    EXPECT_NEAR(planes_moved(&emulator::Counters::uploaded_bytes), 2 * count * (1 + sampled), 0.3);
+    EXPECT_LT(planes_moved(&emulator::Counters::downloaded_bytes), 0.3);
+    before = emulator::counters();
+    values.download(trifid::View(pixels.data(), TRIFID_TYPE_FLOAT32, {side, side}));
+    EXPECT_EQ(planes_moved(&emulator::Counters::downloaded_bytes), 1);
+    EXPECT_NEAR(pixels[101 * side + 62], 900, 0.01);
 }
 
 TEST_F(EmulatedCuda, ARepeatedRunWaitsOnlyForWhatItDownloadsAndAllocatesNothing)

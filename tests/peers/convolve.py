@@ -142,8 +142,8 @@ def read_png(contents: bytes) -> Array:
         assert zlib.crc32(contents[at + 4 : end]) == int.from_bytes(contents[end : end + 4], "big")
         chunks[contents[at + 4 : at + 8]], at = contents[at + 8 : end], end + 4
     width, height = struct.unpack(">II", chunks[b"IHDR"][:8])
-    rows = np.frombuffer(zlib.decompress(chunks[b"IDAT"]), "u1").reshape(height, 1 + 3 * width)
-    return rows[:, 1:].reshape(height, width, 3)
+    rows = np.frombuffer(zlib.decompress(chunks[b"IDAT"]), "u1").reshape(height, 1 + width)
+    return np.frombuffer(chunks[b"PLTE"], "u1").reshape(-1, 3)[rows[:, 1:]]
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Run the examples of the README and the manual in the current folder: commands, Python, and pieces of C++.
 
-The tutorial has its own test, and the commands that build and install are what CI runs.
+tutorial.py follows the tasks and the tutorial, and the commands that build and install are what CI runs.
 """
 
 import bz2

@@ -3,6 +3,7 @@
 import gc
 import operator
 import pickle
+import weakref
 
 import astropy.units as u
 import numpy as np
@@ -38,6 +39,30 @@ def test_dlpack_shares_both_ways(dtype):
     assert_array_equal(back, mine[1:])
 
 
+class BeforeDlpackOne:
+    def __init__(self, array):
+        self.array, self.__dlpack_device__ = array, array.__dlpack_device__
+
+    def __dlpack__(self, stream=None):
+        return self.array.__dlpack__()
+
+
+@pytest.mark.parametrize("offer", [BeforeDlpackOne, lambda array: array])
+def test_dlpack_keeps_memory_as_long_as_it_is_shared(offer):
+    mine = np.arange(6.0)
+    is_alive = weakref.ref(mine)
+    shared = trifid.from_dlpack(offer(mine))
+    back, untaken = np.from_dlpack(offer(shared)), shared.__dlpack__()
+    del mine, shared
+    assert is_alive() is not None and back[5] == 5
+    del back
+    assert is_alive() is not None
+    del untaken
+    assert is_alive() is None
+    with pytest.raises(TypeError, match="__dlpack__"):
+        trifid.from_dlpack([1.0])
+
+
 def test_read_only_memory_stays_so():
     mine = X.copy()
     mine.flags.writeable = False
@@ -45,6 +70,7 @@ def test_read_only_memory_stays_so():
     with pytest.raises(trifid.ArgumentError, match="read-only"):
         shared[0] += 1
     assert not np.asarray(shared).flags.writeable and not np.from_dlpack(shared).flags.writeable
+    assert not trifid.from_dlpack(shared).writeable
     assert_array_equal(mine, X)
 
 

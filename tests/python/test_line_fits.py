@@ -1,6 +1,7 @@
 """Fits of the lines' own parameters, of several spectra together, and of many scans apart."""
 
 import json
+import re
 from pathlib import Path
 
 import nist
@@ -20,6 +21,19 @@ pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.filterwarnings("ignor
 COLUMNS = {"position": "nu", "strength": "sw", "width": "gamma0_air", "shift": "delta0_air", "exponent": "n_gamma0_air"}
 COLUMNS |= {"speed-dependence": "SD_gamma_air", "narrowing": "nuVC_air", "self-width": "gamma0_self", "mixing": "y_air"}
 GASES = [(296, 0.03, 0.01), (296, 0.3, 0.01), (600, 0.15, 0.01), (296, 0.1, 0.8)]
+
+
+@pytest.mark.parametrize("factor", [0.6, 1.7])
+def test_a_borrowed_self_width_moves_with_the_fitted_one(device, factor):
+    table, axis = made_up(1, gases=["air"]).assign(nu=2102.5, sw=1e-19, SD_delta_air=0), np.linspace(2102, 2103, 300)
+    data = cross_section(table.to_dict("records"), axis, 296, 0.3, {"air": 1})
+    table.assign(gamma0_air=factor * table.gamma0_air, delta0_air=factor * table.delta0_air).to_csv("start.csv")
+    gas = {"pressure": 0.3, "mole_fraction": 0.4, "quantity": "cross_section", "device": device}
+    fit = trifid.fit("start.csv", axis, data, free="width+shift:2102.5", **gas)
+    assert_allclose(list(fit.values.values()), [table.gamma0_air[0], table.delta0_air[0]], 2e-3, 1e-5)
+    fit.save_lines("better.csv")
+    saved = pd.read_csv("better.csv")
+    assert saved.gamma0_self[0] == saved.gamma0_air[0] == pytest.approx(table.gamma0_air[0], 2e-3)
 
 
 def test_every_parameter_and_its_error_are_scipys(device):
@@ -74,22 +88,48 @@ def test_a_line_of_a_plain_list_takes_a_shape_when_that_is_free(co):
         assert_allclose(list(fit.values.values()), [line["air_hwhm"], 0.12], rtol=2e-3)
 
 
-def test_nists_carbon_dioxide_leaves_the_residuals_of_mats(data):
-    arguments, settings, theirs = nist.carbon_dioxide_without_background(data)
-    fit = trifid.fit(*arguments, **settings)
-    assert fit.converged and np.linalg.norm(nist.residuals_of(fit)) < 1.1 * np.linalg.norm(theirs)
-    assert_allclose(fit.values[f"width:{nist.R16E}"], 0.074492, rtol=0.005)
-
-
-def test_nists_oxygen_leaves_less_than_the_residuals_of_mats(data):
-    arguments, settings, theirs = nist.oxygen(data)
+@pytest.mark.parametrize("case", [nist.carbon_dioxide, nist.oxygen])
+def test_nists_spectra_leave_less_than_the_residuals_of_mats(data, case):
+    arguments, settings, theirs = case(data)
     fit = trifid.fit(*arguments, **settings)
     assert fit.converged and (nist.residuals_of(fit) < theirs).all()
-    for _, line in pd.read_csv(arguments[0]).query("gamma0_air_vary").iterrows():
-        assert_allclose(fit.values[f"width:{line.nu}"], line.gamma0_air, rtol=0.01)
-        assert_allclose(fit.values[f"speed-dependence:{line.nu}"], line.SD_gamma_air, rtol=0.15)
-        for k in range(1, 5):
-            assert_allclose(1e24 * fit.values[f"strength:{line.nu}[{k}]"], line[f"sw_{k}"], rtol=0.002)
+
+
+def test_nists_carbon_dioxide_gives_the_parameters_of_mats_with_its_wings_and_background(data):
+    (path, axes, values), settings, residuals = nist.carbon_dioxide(data)
+    parts = [part for _, part in pd.read_csv(path.with_name("co2_R16e_mats_fit.csv")).groupby("Spectrum Number")]
+    models = [1e-6 * (part["Model (ppm/cm)"] - part.Background).values for part in parts]
+    theirs, wings, miss = nist.parameters_of_mats(path, list(zip(axes, models, strict=True)), nist.gases_of(settings))
+    assert miss < 0.05 * residuals.min()
+    values = [own + wing - 1e-6 * part.Background.values for own, wing, part in zip(values, wings, parts, strict=True)]
+    fit = trifid.fit(path, axes, values, **settings | dict.fromkeys(["window", "baseline", "etalon"]))
+    assert_allclose(nist.residuals_of(fit), residuals, rtol=0.005)
+    theirs[0]["SD_delta_air"] *= theirs[0]["delta0_air"]
+    expected = {f"{name}:{nist.R16E}": theirs[0][column] for name, column in nist.SHARED.items()}
+    expected |= {f"strength:{nist.R16E}[{k}]": own["sw"] for k, own in enumerate(theirs, 1)}
+    for name, value in expected.items():
+        assert abs(fit.values[name] - value) < 0.3 * fit.uncertainties[name], name
+
+
+def test_nists_oxygen_gives_the_parameters_of_mats_with_its_wings_and_weights(data):
+    (path, axes, values), settings, residuals = nist.oxygen(data)
+    table, terms = pd.read_csv(path), pd.read_csv(path.with_name("o2_mats_fit_baseline.csv"))
+    parts = pd.read_csv(path.with_name("o2_mats_fit.csv")).groupby("Spectrum Number")
+    errors = []
+    for (k, part), gas, size in zip(parts, nist.gases_of(settings), [1, 10, 10, 100], strict=True):
+        lines = table.assign(nu=table[f"nu_{k}"], sw=table[f"sw_{k}"] * table.sw_scale_factor)
+        values[k - 1] += nist.absorption(lines, axes[k - 1] + terms.x_shift[k - 1], *gas)[1]
+        errors.append(1e-8 * size * part["Tau Error (%)"].values)
+    fit = trifid.fit(path, axes, values, errors=errors, **settings)
+    assert_allclose(nist.residuals_of(fit), residuals, rtol=0.04)
+    for _, line in table.query("gamma0_air_vary").iterrows():
+        found = {
+            column: fit.values[f"{name}:{line.nu}"] for name, column in nist.SHARED.items() if name in nist.O2_SHARED
+        }
+        found |= {f"sw_{k}": 1e24 * fit.values[f"strength:{line.nu}[{k}]"] for k in range(1, 5)}
+        found |= {f"nu_{k}": fit.values[f"position:{line.nu}[{k}]"] + terms.x_shift[k - 1] for k in range(1, 5)}
+        for column, value in found.items():
+            assert abs(value - line[column]) < 0.3 * line[f"{column}_err"], column
 
 
 def test_nists_files_are_fitted_as_they_are(data):
@@ -106,7 +146,7 @@ def test_nists_files_are_fitted_as_they_are(data):
     )
     assert found["residual_rms"] < 4e-9 and abs(found["parameters"]["width:13156.28"]["value"] - 0.0447) < 1e-3
     assert set(pd.read_csv("fit.csv", comment="#").spectrum) == {1, 2, 3}
-    assert Path("fit.svg").read_text().count("<polyline") == 9
+    assert len(re.findall("<polyline|class='dots'", Path("fit.svg").read_text())) == 9
 
 
 @pytest.mark.parametrize("quantity", ["transmittance", "optical_depth"])

@@ -228,3 +228,12 @@ def test_a_bad_table_is_refused(change, words):
     change(made_up()).to_csv("bad.csv")
     with pytest.raises(trifid.Error, match=words):
         trifid.Lines("bad.csv")
+
+
+@pytest.mark.parametrize("separator", ["_", " "])
+def test_a_list_with_no_self_columns_lends_the_broadeners_whole_shape(tmp_path, separator):
+    table, axis = made_up(5, gases=["air"]), np.linspace(2095, 2110, 1500)
+    table.rename(columns=lambda name: name.replace("_", separator)).to_csv(tmp_path / "air.csv")
+    gas = {"temperature": 350, "pressure": 0.3, "mole_fraction": 0.6, "quantity": "cross_section"}
+    found = trifid.spectrum(tmp_path / "air.csv", points=axis, **gas).values
+    assert_allclose(found, cross_section(table.to_dict("records"), axis, 350, 0.3, {"air": 1}), rtol=1e-3)

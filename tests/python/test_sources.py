@@ -160,6 +160,9 @@ def test_noise_alone_has_no_sources_and_a_bad_column_splits_none(here):
     _, ratios, table = trifid.detect(image, planes="significance,catalog")
     assert_allclose([table["x"], table["y"]], [[80], [60]], atol=0.1)
     assert table["blanks"][0] > 3
+    fits.writeto("star.fits", image)
+    program("detect star.fits --catalog star.csv")
+    assert Path("star.csv").read_text().split()[-1].endswith(f",{table['area'][0]:.0f},{table['blanks'][0]:.0f}")
     assert np.std(ratios[100:]) == pytest.approx(1, abs=0.05)
 
 

@@ -4,6 +4,7 @@ import resource
 import shutil
 import subprocess
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from astropy.nddata import CCDData, VarianceUncertainty
 from astropy.stats import sigma_clip
 from astropy.wcs import WCS
 from conftest import program
-from frames import header_for, write_dithers
+from frames import add_stars, header_for, write_dithers
 from numpy.testing import assert_allclose, assert_array_equal
 from reproject import reproject_exact
 
@@ -61,7 +62,11 @@ def test_stacks_are_numpys_and_astropys(device, count):
 def test_the_default_clips_by_the_median_absolute_deviation(device, count):
     frames = frames_with_outliers(count)
     apart, n = abs(frames - quietly(np.nanmedian, frames, 0)), np.isfinite(frames).sum(0)
-    kept = np.where(apart <= 4 * 1.4826 * quietly(np.nanmedian, apart, 0) * n / (n - 0.8), frames, np.nan)
+    sigma = 1.4826 * quietly(np.nanmedian, apart, 0) * n / (n - 0.8)
+    kept = np.where(apart <= 4 * sigma, frames, np.nan)
+    scatters = np.sort(quietly(partial(np.nanstd, ddof=1), kept, 0)[np.isfinite(kept).sum(0) > 2])
+    if count <= 32:
+        kept = np.where(apart <= 4 * np.maximum(sigma, scatters[scatters.size // 2]), frames, np.nan)
     assert_allclose(trifid.stack(frames, device=device), quietly(np.nanmean, kept, 0), 1e-13)
 
 
@@ -72,6 +77,41 @@ def test_five_frames_without_errors_keep_their_good_values(device):
     assert (counts[::10, ::10] < 5).all() and 0.01 <= (counts < 5).mean() < 0.025
     assert image.std() < 1.04 * 3 / np.sqrt(5)
     assert (abs(image - 100) > 5 * error).mean() < 0.012  # Student's t gives 0.75%
+
+
+@pytest.mark.parametrize("shape", [(60, 20, 20), (40, 1, 500), (900, 5, 5)])
+def test_each_plane_of_a_cube_keeps_its_good_values_whatever_its_noise(device, shape):
+    noise = np.geomspace(0.01, 100, shape[0])[:, None, None]
+    frames = np.random.default_rng(5).normal(0, noise, (5, *shape))
+    frames[2, :, 0, 0] += 60 * noise.ravel()
+    cube, error, counts = trifid.stack(frames, planes="error,count", device=device)
+    assert (counts[:, 0, 0] < 5).all() and (counts[:, :, 1:] < 5).mean() < 0.016
+    assert (abs(cube) > 5 * error).mean() < 0.012
+    assert_array_equal(trifid.stack(frames, memory_limit="1MB", device=device), cube)
+    assert_array_equal(trifid.stack(frames[:, 7], device=device), cube[7])
+
+
+def test_a_medians_error_ignores_cosmic_rays(device):
+    frames = np.random.default_rng(5).normal(100, 3, (5, 150, 150))
+    frames[2, ::10, ::10] += 3000
+    image, error, counts = trifid.stack(frames, "median", planes="error,count", device=device)
+    assert (counts == 5).all()
+    assert np.sqrt((error**2).mean()) == pytest.approx(image.std(), rel=0.1)
+
+
+@pytest.mark.parametrize("has_errors", [False, True])
+def test_warped_frames_keep_their_stars_flux_and_lose_their_cosmic_rays(device, has_errors):
+    random, frames = np.random.default_rng(2), []
+    ys, xs = np.mgrid[15:100:20, 15:100:20].reshape(2, -1) + random.uniform(-0.5, 0.5, (2, 25))
+    for dx, dy in (0, 0), (0.5, 0.4), (0.4, 0.5), (-0.45, 0.5), (0.5, -0.4):
+        image = add_stars(random.normal(500, 3, (110, 110)), xs + dx, ys + dy, np.full(25, 1e5), 2.5)
+        image[5 + 20 * len(frames), 25] += 2000
+        errors = np.full(image.shape, 3.0) if has_errors else None
+        frames.append(trifid.Frame(image, errors, header=header_for(image.shape, shift=(dx, dy))))
+    image = trifid.stack(frames, to=header_for((110, 110)), device=device) - 500
+    fluxes = [image[y - 6 : y + 7, x - 6 : x + 7].sum() for y in range(15, 100, 20) for x in range(15, 100, 20)]
+    assert_allclose(fluxes, 1e5, 0.005)
+    assert abs(image[2:-2, 24:27]).max() < 10
 
 
 def test_short_stacks():

@@ -30,12 +30,12 @@ if [ "$1" = thread ]; then
 else
     gpus=$(bin/trifid devices --json | grep -q '"opencl:0"' && echo opencl:0 || echo cpu)
     if grep -q 'define TRIFID_WITH_CUDA' config.h; then gpus=$gpus,cuda; fi
-    # Left out: a limit on memory that the sanitizer itself would pass, and 400 repeats of one fit.
+    # Left out: a limit on memory that the sanitizer itself would pass, and long repeats of what other tests do here.
     {
-        run cli cpu tests/cli_tests '-*InLittleMemory'
-        run unit cpu "$built/unit_tests" '-*UncertaintiesMatchTheScatter'
+        run cli cpu tests/cli_tests '-*InLittleMemory:*BenchTimes*'
+        run unit cpu "$built/unit_tests" '-*UncertaintiesMatchTheScatter:*EveryRealListKeeps*'
     } &
-    run conformance cpu "$built/conformance_tests" 'On/*'
+    run conformance cpu "$built/conformance_tests" 'On/*-*ConvolveData.*:*CrowdedPages*:*AThousandRounds*'
     run hardening cpu "$built/hardening_tests" '*'
     export ASAN_OPTIONS=$ASAN_OPTIONS:new_delete_type_mismatch=0 # clFFT deletes its plans through a base class
     run backends "$gpus" "$built/conformance_tests" 'On/*EveryKernel*:On/Runtime*'

@@ -3,7 +3,10 @@
 . "$TOP_SOURCE/tests/scripts/common.sh"
 unset TRIFID_CUFFT TRIFID_NVRTC
 
-TRIFID_TEST_DEVICES=cuda tests/emulated_tests
+# These only try the kernels' arithmetic on more cases, which is slow here. OpenCL runs them in the same shape.
+long='*UnlikeLinesAndWideRanges*:*Contract.RandomConditions*:*EveryPublicImage*:*AtATightTolerance*'
+[ -z "${TRIFID_TEST_SEEDS:-}" ] || long=''
+TRIFID_TEST_DEVICES=cuda tests/emulated_tests --gtest_filter="-$long"
 TRIFID_TEST_DEVICES=cuda TRIFID_EMULATOR_MULTIPROCESSORS=4 tests/emulated_tests --gtest_filter='*EveryKernel*'
 # An FFT that rounds badly, and is not wrong, is trusted the less.
 TRIFID_TEST_DEVICES=cuda TRIFID_EMULATOR_FAULT=rough tests/emulated_tests --gtest_filter='*ConvolveContract*'

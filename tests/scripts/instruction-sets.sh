@@ -19,5 +19,6 @@ baseline | neon) narrower= ;;
 *) fail "unknown instruction set '$widest'" ;;
 esac
 for set in $narrower; do
+    grep -qi "define TRIFID_WITH_$set" config.h || skip "built without $set"
     TRIFID_CPU_ISA=$set TRIFID_TEST_DEVICES=cpu tests/conformance_tests --gtest_filter='*Contract*:*LongLists*:*Models.*:*Gradients.*:*Faults*:*Runtime*:*Arrays.*:*Reductions.*:*WholeRange*:*Frames.*'
 done

@@ -1,6 +1,7 @@
 #!/bin/sh
 # The examples of the README and the manual run, against an installed copy.
 . "$TOP_SOURCE/tests/scripts/common.sh"
+[ -d "$TRIFID_TEST_DATA" ] || skip "no reference data; set TRIFID_TEST_DATA to its folder"
 
 install_copy
 cd "$scratch"

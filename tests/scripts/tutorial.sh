@@ -9,7 +9,8 @@ find_python re
 install_copy
 cd "$scratch"
 unset TRIFID_DEVICE
-"$python" -B "$TOP_SOURCE/tests/peers/tutorial.py" "$TOP_SOURCE/doc/tutorial.md"
+PATH="$build/bin:$PATH" "$python" -B "$TOP_SOURCE/tests/peers/tutorial.py" "$TOP_SOURCE/doc/tutorial.md"
+cd tutorial
 
 include=$(pkg-config --cflags trifid)
 # shellcheck disable=SC2086

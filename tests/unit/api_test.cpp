@@ -104,8 +104,15 @@ TEST_F(Api, LongMessagesAndManyWarningsKeepTheirSense)
     gases.reserve(12);
     for (int k = 0; k < 12; k++) gases.emplace_back(200 + k, 1e-3, 1);
     const Spectrum spectrum(lines, options, gases, cpu);
-    ASSERT_EQ(spectrum.warnings().size(), static_cast<std::size_t>(TRIFID_MAX_WARNINGS));
-    EXPECT_EQ(spectrum.warnings().back(), "5 more warnings are not shown");
+    ASSERT_EQ(spectrum.warnings().size(), 1U);
+    EXPECT_TRUE(support::mentions(spectrum.warnings()[0], {"at 200 K", "too coarse", " more"}));
+
+    const support::Scratch folder;
+    std::vector<std::string> paths; // whose names have different numbers of words, so that no two warnings are alike
+    for (std::string name = "a"; paths.size() < 11; name += " a") paths.push_back(folder.write(name, ""));
+    const trifid::Lines none(paths);
+    ASSERT_EQ(none.warnings().size(), static_cast<std::size_t>(TRIFID_MAX_WARNINGS));
+    EXPECT_EQ(none.warnings().back(), "5 more warnings are not shown");
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 #include "image/convolve/extender.hpp"
 #include "image/convolve/reweigher.hpp"
 #include "image/convolve/tiles.hpp"
+#include "runtime/parallel.hpp"
 
 namespace trifid {
 namespace {
@@ -191,9 +192,12 @@ public:
         constexpr double seconds_a_launch = 0.1; // on a core, so that progress is seen and cancelling is prompt
         const bool by_fourier = strategy_.method == TRIFID_CONVOLVE_FFT;
         const Size3 largest = frame.largest_box(strategy_.box);
-        const std::int64_t boxes = volume(boxes_in(frame.lengths(), largest)), cores = device_.info().compute_units;
+        const std::int64_t boxes = volume(boxes_in(frame.lengths(), largest)),
+                           cores = device_.info().group_threads == 1 ? ThreadLimit::threads()
+                                                                     : device_.info().compute_units;
         // More groups than cores even out their speeds, but each group's scratch has to be fetched into a cache.
-        const std::int64_t groups = std::min(cores * std::clamp<std::int64_t>(boxes / cores / 12, 1, 3), boxes);
+        const std::int64_t groups =
+            std::min(cores * std::clamp<std::int64_t>(boxes / cores / 12, 1, cores > 1 ? 3 : 1), boxes);
         const double boxes_a_core = seconds_a_launch / (strategy_.cost * static_cast<double>(volume(largest)));
         const std::int64_t batch = cores * std::llround(std::clamp(boxes_a_core, 1.0, 1e6));
         watch.stage("prepare");

@@ -4,23 +4,29 @@
 namespace trifid {
 namespace {
 
-/// The tables that convolve/reweigh.h reads: each row's running sums, backwards, as multiples of `grid` and rests, and
-/// its taps.
+/// The tables that convolve/reweigh.h reads: each row's running sums, backwards, as multiples of `grid` and rests; its
+/// taps; and those sums over the rows before it, likewise split. Each plane ends with a row that has only the last.
 template <class Types, class Weight>
 std::vector<typename Types::real> make_stamps(const Size3 &window, long double grid, Weight weight)
 {
     using Real = typename Types::real;
     const std::int64_t width = window[0], margin = Types::STAMP_MARGIN, length = width + 2 * margin;
-    std::vector<Real> stamps(Types::STAMP_PARTS * length * window[1] * window[2]);
-    std::vector<long double> running(width + 1);
+    const std::int64_t step = Types::STAMP_PARTS * length;
+    std::vector<Real> stamps(step * (window[1] + 1) * window[2]);
+    const auto put = [&](std::int64_t at, long double sum) {
+        const long double whole = std::rint(sum / grid) * grid;
+        stamps[at] = static_cast<Real>(whole);
+        stamps[at + length] = static_cast<Real>(sum - whole);
+    };
+    std::vector<long double> running(width + 1), over_rows;
     for (std::int64_t row = 0; row < window[1] * window[2]; row++) {
+        if (row % window[1] == 0) over_rows.assign(length, 0);
         for (std::int64_t x = 0; x < width; x++) running[x + 1] = running[x] + weight(row * width + x);
         for (std::int64_t at = 0; at < length; at++) {
             const long double sum = running[std::clamp<std::int64_t>(width + margin - at, 0, width)];
-            const long double whole = std::rint(sum / grid) * grid;
-            const std::int64_t first = Types::STAMP_PARTS * row * length + at, tap = width + margin - at - 1;
-            stamps[first] = static_cast<Real>(whole);
-            stamps[first + length] = static_cast<Real>(sum - whole);
+            const std::int64_t first = (row + row / window[1]) * step + at, tap = width + margin - at - 1;
+            put(first, sum);
+            put(first + step + 3 * length, over_rows[at] += sum);
             if (tap >= 0 && tap < width) stamps[first + 2 * length] = static_cast<Real>(weight(row * width + tap));
         }
     }

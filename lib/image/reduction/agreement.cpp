@@ -9,13 +9,13 @@ namespace {
 
 constexpr double most_shift = 0.1; // of a pixel
 
-/// The most that a corner, an edge or the middle lies from the first's. It is infinite if only one has a WCS.
+/// The most that a corner, an edge or the middle lies from the first's. It is NaN if only one has a WCS.
 double shift_between(const InputImage &first, const InputImage &frame, Warnings &warnings)
 {
     if (sky_cards(first.header.cards) == sky_cards(frame.header.cards)) return 0;
     const auto one = Astrometry::of(first.header.cards, first.label, warnings),
                other = Astrometry::of(frame.header.cards, frame.label, warnings);
-    if (!one || !other) return one || other ? HUGE_VAL : 0;
+    if (!one || !other) return one || other ? NAN : 0;
     Points places;
     for (const double y : {0.0, 0.5, 1.0})
         for (const double x : {0.0, 0.5, 1.0})
@@ -69,11 +69,6 @@ bool is_same_unit(const InputImage &first, const InputImage &frame)
     return one.empty() || other.empty() || std::abs(one[0].area() / other[0].area() - 1) < 0.01;
 }
 
-bool has_wcs(const InputImage &image, Warnings &warnings)
-{
-    return static_cast<bool>(Astrometry::of(image.header.cards, image.label, warnings));
-}
-
 } // namespace
 
 void check_alike(std::span<const InputImage> frames, const Agreement &agreement, Warnings &warnings)
@@ -94,11 +89,11 @@ void check_alike(std::span<const InputImage> frames, const Agreement &agreement,
         if (const int axis = axis_that_differs(first, frame); axis != 0)
             refuse_argument(text("the planes of ", frame.label, " are not those of ", first.label, " along axis ", axis,
                                  "; regrid it", anyway("wcs")));
-        if (!agreement.is_warped && sky_cards(first.header.cards) != sky_cards(frame.header.cards) &&
-            has_wcs(first, warnings) != has_wcs(frame, warnings))
+        const double shift = agreement.is_warped ? 0 : shift_between(first, frame, warnings);
+        if (std::isnan(shift))
             refuse_argument(text(frame.label, " differs from ", first.label,
                                  ", since only one of them has a WCS; give both one", anyway("wcs")));
-        if (const double shift = agreement.is_warped ? 0 : shift_between(first, frame, warnings); shift > most_shift)
+        if (shift > most_shift)
             refuse_argument(text("the WCS of ", frame.label, " differs from that of ", first.label,
                                  std::isinf(shift) ? "" : text(" by up to ", number_text(shift, 3), " pixels"), "; ",
                                  warp, anyway("wcs")));

@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <optional>
 
 #include "io/numbers.hpp"
 #include "runtime/text.hpp"

@@ -33,6 +33,19 @@ trifid_type working_precision(const Task &task, const Device &device)
     return task.type;
 }
 
+std::array<Preview::Caption, 2> captions_of(const Task &task)
+{
+    const Preview::Caption before = {task.inputs.size() > 1 ? "First frame" : "Before", task.inputs[0].unit()};
+    if (task.makes_labels) return {before, {"Sources", "", "Share of the pixel in a source"}};
+    const std::map<std::string_view, const char *> titles = {{"stack", "Stacked"},
+                                                             {"warp", "Warped"},
+                                                             {"sky", task.extension.empty() ? "Sky subtracted" : "Sky"},
+                                                             {"filter", "Filtered"},
+                                                             {"deconvolve", "Deconvolved"}};
+    const auto title = titles.find(task.name);
+    return {before, {title != titles.end() ? title->second : "After", inherited_value(task.header, "BUNIT")}};
+}
+
 void show_input(const InputImage &image, const Workspace &work, Preview &preview)
 {
     for (Region region : work.cut({image.size[0], image.size[1], 1}, {}, 8, Tiling::rows_first)) {
@@ -114,11 +127,7 @@ Product run_tasks(std::shared_ptr<Device> device, std::span<const Task> tasks, c
         save_file(to.catalog_path, [&](const Sink &sink) {
             write_catalog(product.catalog, tasks[0], table_writer(nullptr, to.catalog_path), sink);
         });
-    if (preview)
-        save_file(to.plot_path, [&](const Sink &sink) {
-            preview->write(text("Trifid ", library_version, ": before (left) and after (right). ", tasks[0].history[0]),
-                           sink);
-        });
+    if (preview) preview->save(to.plot_path, captions_of(tasks[0]), tasks[0].history[0]);
     progress.report(1);
     return product;
 }

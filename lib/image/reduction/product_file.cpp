@@ -145,8 +145,8 @@ void write_catalog(Catalog catalog, const Task &task, TableWriter writer, const 
         if (is_among(column.name, " x y z "))
             for (double &place : column.values) place += 1;
         // In text a unit would become part of the column's name.
-        table.columns.push_back(
-            {column.name, writer == write_fits ? printable(column.unit) : "", column.label, column.values});
+        table.columns.push_back({column.name, writer == write_fits ? printable(column.unit) : "", column.label,
+                                 column.values, is_among(column.name, " area blanks flags hdu ")});
     }
     writer(table, sink);
 }

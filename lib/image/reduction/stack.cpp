@@ -23,6 +23,14 @@ std::vector<int> sorting_network(int count)
     return pairs;
 }
 
+/// The value that one in `parts` of them lie under.
+double ranked(std::vector<double> &values, int parts)
+{
+    const auto found = values.begin() + std::ssize(values) / parts;
+    std::ranges::nth_element(values, found);
+    return *found;
+}
+
 class Stacker {
 public:
     Stacker(const Task &task, const StackOptions &options, const Warping *warping, const Workspace &work,
@@ -45,9 +53,12 @@ public:
         const std::vector<Region> regions =
             work_.cut(size_of(task_.shape), {}, reals, warping_ != nullptr ? Tiling::squares : Tiling::rows_first);
         work_.watch.note_method(stack_methods.at(options_.method));
-        if (options_.method == Constants::STACK_BY_MAD && !has_errors_) noise_ = usual_scatter(progress.part(0, 0));
+        const bool clips = options_.method == Constants::STACK_BY_MAD;
+        if ((clips && (!has_errors_ || warping_ != nullptr)) ||
+            (options_.method == Constants::STACK_MEDIAN && wants_spread_ && !has_errors_))
+            floors_ = sampled_floors(reals, progress.part(0, 0));
         for (std::size_t k = 0; k < regions.size(); k++) {
-            const Stacked made = stack(regions[k], wants_spread_, progress.share(k, regions.size()));
+            const Stacked made = stack(regions[k], options_.method, wants_spread_, progress.share(k, regions.size()));
             outputs_.put(Plane::image, regions[k], made.values);
             outputs_.put(Plane::error, regions[k], made.errors);
             outputs_.put(Plane::count, regions[k], made.counts);
@@ -60,25 +71,48 @@ private:
         Array values, errors, counts, flags;
     };
 
+    /// The least that a plane's deviations may be.
+    struct Floor {
+        double noise = 0, sky = 0, signal_share = 0;
+    };
+
     /// A few values often agree by chance. Clipping by their own scatter would then drop the good ones around them,
-    /// and leave an error that is far too small. So the scatter in the middle of the image sets a floor.
-    double usual_scatter(const Progress &progress)
+    /// and leave an error that is far too small. So the scatter in the middle of each plane sets a floor.
+    /// Warping also blurs each frame's stars by its own amount, and clipping the sharpest would dim them.
+    std::vector<Floor> sampled_floors(double reals, const Progress &progress)
     {
-        constexpr std::int64_t side = 64, least_pixels = 1000, most_frames = 32;
-        const Size3 image = size_of(task_.shape), size = {std::min(side, image[0]), std::min(side, image[1]), 1};
-        if (std::ssize(task_.inputs) > most_frames || volume(size) < least_pixels || image[2] > 1) return 0;
-        const Stacked sample = stack({{(image[0] - size[0]) / 2, (image[1] - size[1]) / 2, 0}, size}, true, progress);
-        const std::vector<double> errors = work_.download<double>(sample.errors, TRIFID_TYPE_FLOAT64),
-                                  counts = work_.download<double>(sample.counts, TRIFID_TYPE_FLOAT64);
-        std::vector<double> scatters;
-        for (std::size_t k = 0; k < errors.size(); k++)
-            if (counts[k] > 2 && std::isfinite(errors[k])) scatters.push_back(errors[k] * std::sqrt(counts[k]));
-        if (std::ssize(scatters) < least_pixels) return 0;
-        std::ranges::nth_element(scatters, scatters.begin() + std::ssize(scatters) / 2);
-        return scatters[scatters.size() / 2];
+        constexpr double share_that_warping_changes = 0.3; // at 0.2, stars 2.5 pixels wide still lose up to 4%
+        constexpr std::int64_t side = 64, least_pixels = 16, most_frames = 32;
+        const Size3 image = size_of(task_.shape);
+        const std::int64_t width = std::min(side * side / std::min(side, image[1]), image[0]),
+                           height = std::min(side * side / width, image[1]), area = width * height;
+        if (std::ssize(task_.inputs) > most_frames || area < least_pixels) return {};
+        const std::int64_t at_once = std::max<std::int64_t>(work_.preferred_pixels(reals) / area, 1);
+        std::vector<Floor> floors;
+        for (std::int64_t first = 0; first < image[2]; first += at_once) {
+            const Stacked sample = stack({{(image[0] - width) / 2, (image[1] - height) / 2, first},
+                                          {width, height, std::min(at_once, image[2] - first)}},
+                                         Constants::STACK_BY_MAD, true, progress);
+            const std::vector<double> values = work_.download<double>(sample.values, TRIFID_TYPE_FLOAT64),
+                                      errors = work_.download<double>(sample.errors, TRIFID_TYPE_FLOAT64),
+                                      counts = work_.download<double>(sample.counts, TRIFID_TYPE_FLOAT64);
+            for (std::int64_t start = 0; start < std::ssize(errors); start += area) {
+                std::vector<double> scatters, levels;
+                for (std::int64_t k = start; k < start + area; k++) {
+                    if (counts[k] > 2 && std::isfinite(errors[k])) scatters.push_back(errors[k] * std::sqrt(counts[k]));
+                    if (std::isfinite(values[k])) levels.push_back(values[k]);
+                }
+                Floor &made = floors.emplace_back();
+                if (!has_errors_ && std::ssize(scatters) >= least_pixels) made.noise = ranked(scatters, 2);
+                if (warping_ == nullptr || std::ssize(levels) < least_pixels) continue;
+                made.sky = ranked(levels, 10);
+                made.signal_share = share_that_warping_changes;
+            }
+        }
+        return floors;
     }
 
-    Stacked stack(const Region &region, bool wants_spread, const Progress &progress)
+    Stacked stack(const Region &region, int method, bool wants_spread, const Progress &progress)
     {
         std::vector<std::size_t> present;
         for (std::size_t k = 0; k < task_.inputs.size(); k++)
@@ -105,7 +139,7 @@ private:
         }
         const auto spread = [&] { return wants_spread ? work_.make(region.size) : work_.spare; };
         Stacked made = {work_.make(region.size), spread(), spread(), flags};
-        combine(present, region, wants_spread, made);
+        combine(present, region, method, wants_spread, made);
         return made;
     }
 
@@ -149,11 +183,12 @@ private:
         return patch;
     }
 
-    void combine(const std::vector<std::size_t> &present, const Region &region, bool wants_spread, const Stacked &made)
+    void combine(const std::vector<std::size_t> &present, const Region &region, int method, bool wants_spread,
+                 const Stacked &made)
     {
         const int frames = static_cast<int>(present.size());
         const double heaviest = std::ranges::max(options_.weights);
-        double quantum = noise_;
+        double quantum = 0;
         for (const std::size_t frame : present)
             quantum = std::max(quantum, task_.inputs[frame].quantum * std::abs(options_.scales[frame]));
         reserve(scratch_, (volume(region.size) + Constants::WIDEST_STACK_BLOCK) * frames);
@@ -172,22 +207,34 @@ private:
                                  static_cast<Real>(options_.scales[frame]), static_cast<Real>(options_.offsets[frame]),
                                  static_cast<Real>(options_.weights[frame] / heaviest), 0});
             }
-            const typename T::stack_job job = {volume(region.size),
-                                               static_cast<Real>(options_.sigmas[0]),
-                                               static_cast<Real>(options_.sigmas[1]),
-                                               static_cast<Real>(options_.tolerance),
-                                               static_cast<Real>(quantum),
-                                               frames,
-                                               pairs_,
-                                               options_.method,
-                                               options_.rounds,
-                                               is_plain_,
-                                               has_errors_,
-                                               options_.weighs_by_errors,
-                                               wants_spread};
-            work_.launch(Kernel::stack_combine, flat_groups(job.count, T::STACK_SPAN),
-                         held_.empty() ? joined_ : held_[0], work_.upload(table, TRIFID_TYPE_INT64),
-                         network_.value_or(joined_), scratch_, made.values, made.errors, made.counts, job);
+            typename T::stack_job job = {0,
+                                         0,
+                                         static_cast<Real>(options_.sigmas[0]),
+                                         static_cast<Real>(options_.sigmas[1]),
+                                         static_cast<Real>(options_.tolerance),
+                                         0,
+                                         0,
+                                         0,
+                                         frames,
+                                         pairs_,
+                                         method,
+                                         options_.rounds,
+                                         is_plain_,
+                                         has_errors_,
+                                         options_.weighs_by_errors,
+                                         wants_spread};
+            const Array on_device = work_.upload(table, TRIFID_TYPE_INT64);
+            const std::int64_t parts = floors_.empty() ? 1 : region.size[2];
+            for (std::int64_t part = 0; part < parts; part++) {
+                job.first = std::exchange(job.end, job.end + volume(region.size) / parts);
+                const Floor least = floors_.empty() ? Floor() : floors_[region.start[2] + part];
+                job.least_deviation = static_cast<Real>(std::max(quantum, least.noise));
+                job.sky = static_cast<Real>(least.sky);
+                job.signal_share = static_cast<Real>(least.signal_share);
+                work_.launch(Kernel::stack_combine, flat_groups(job.end - job.first, T::STACK_SPAN),
+                             held_.empty() ? joined_ : held_[0], on_device, network_.value_or(joined_), scratch_,
+                             made.values, made.errors, made.counts, job);
+            }
         });
     }
 
@@ -197,7 +244,7 @@ private:
     const Workspace &work_;
     Outputs &outputs_;
     bool wants_spread_, has_errors_, is_plain_;
-    double noise_ = 0;
+    std::vector<Floor> floors_; ///< of each plane, if they are known
     Array scratch_, joined_;
     std::vector<Array> held_;
     std::vector<std::int64_t> places_;

@@ -91,7 +91,7 @@ TRIFID_API void trifid_convolve_plan_destroy(trifid_convolve_plan *plan);
 typedef struct trifid_convolve_output {
     size_t size;
     const char *path;            /* of the FITS file; a failure leaves an existing one as it was */
-    const char *plot_path;       /* of a before-and-after PNG, or NULL */
+    const char *plot_path;       /* of a before-and-after .svg or .png, or NULL */
     const char *history;         /* added to the HISTORY cards, or NULL */
     uint64_t memory_limit_bytes; /* for the pieces of the image that are in memory at once; 0 means 512 MiB */
 } trifid_convolve_output;

@@ -80,6 +80,10 @@ TRIFID_API trifid_status trifid_request_compare(const char *const *devices, size
 TRIFID_API trifid_status trifid_request_fetch(const trifid_request *request, trifid_write_fn write, void *user,
                                               trifid_error *error);
 
+/* As `trifid example`, it writes modelled data with known answers into a folder, which it makes if need be. `name` is
+ * "scan", "star", "cube", "psfs" or "frames". */
+TRIFID_API trifid_status trifid_example_save(const char *name, const char *folder, trifid_error *error);
+
 /* Gives a packer the request's choice of lines. */
 TRIFID_API trifid_status trifid_packer_add_request(trifid_packer *packer, const trifid_request *request,
                                                    trifid_error *error);

@@ -125,7 +125,8 @@ TRIFID_API trifid_status trifid_spectrum_quantiles(const trifid_spectrum *spectr
                                                    const double *edges, size_t edge_count, const double *shares,
                                                    size_t share_count, double *out, trifid_error *error);
 
-/* `format` is "txt", "csv", "npy", "fits", or "svg" for a plot. */
+/* `format` is "txt", "csv", "npy", "fits", "svg" for a plot, or "svg-log" for one with a logarithmic scale.
+ * "layout" gives that plot's panels, curves and words as JSON, for Trifid's Python package; its form may change. */
 TRIFID_API trifid_status trifid_spectrum_write(const trifid_spectrum *spectrum, const char *format,
                                                trifid_write_fn write, void *user, trifid_error *error);
 /* A NULL `format` is taken from the path's extension. A failure leaves an existing file as it was, and a file that the

@@ -161,9 +161,9 @@ class Array(NDArrayOperatorsMixin):
             return self.copy().__dlpack__(max_version=max_version)
         place = self.__dlpack_device__()
         self.device.wait()
-        export = _core.export_tensor if self.writeable else _core.export_read_only_tensor
-        tensor = export(self._handle, DLPACK_CODES[self.dtype.kind], 8 * self.dtype.itemsize, *place)
-        return tensor.__dlpack__(max_version=max_version)
+        element = DLPACK_CODES[self.dtype.kind], 8 * self.dtype.itemsize
+        is_versioned = max_version is not None and max_version[0] >= 1
+        return _core.export_tensor(self._handle, *element, *place, self.writeable, is_versioned)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Array, (self.numpy(), self.device), {"name": self.name, "unit": self.unit}
@@ -344,6 +344,8 @@ def from_dlpack(source: Any) -> Array:
 
     Later work on CUDA's default stream keeps in order with Trifid's. Work on another stream must be finished first.
     """
+    if isinstance(source, np.ndarray) and not source.flags.writeable and source.dtype.isnative:
+        return _borrow(Device("cpu"), view(source), False)  # NumPy before 2.1 does not offer these
     address, (code, bits), shape, strides, (place, number), writeable, owner = _core.import_tensor(source)
     kinds = [kind for kind, its_code in DLPACK_CODES.items() if its_code == code]
     if not kinds or place not in (DLPACK_CPU, DLPACK_CUDA, DLPACK_CUDA_MANAGED):

@@ -105,6 +105,8 @@ def result_type(dtype: np.dtype[Any], options: Options) -> np.dtype[Any]:
 
 
 def host_output(out: Any, pixels: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+    if out is None and pixels.size >= 1 << 20:  # the library reuses large blocks, whose new pages would be slow to get
+        return empty(pixels.shape, dtype, "cpu").numpy()
     if out is None:
         return np.empty(pixels.shape, dtype)
     if not isinstance(out, np.ndarray) or not out.flags.writeable:
@@ -244,7 +246,7 @@ def convolve_fits(
     """Convolve from FITS file to FITS file, a piece at a time: every science image, with its errors, flags and beam.
 
     It takes the options of `convolve`, and `beam="common"`. Several images need as many outputs, or one folder. `hdu`
-    keeps to one science image, and `plot` names a PNG. A failure leaves an existing output as it was.
+    keeps to one science image, and `plot` names an SVG or a PNG. A failure keeps an existing output.
     """
     files = {"image": image, "hdu": hdu, "mask": mask, "mask_hdu": mask_hdu, "output": output, "plot": plot}
     more = {"history": history, "memory_limit": memory_limit, **files}

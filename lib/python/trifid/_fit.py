@@ -1,6 +1,5 @@
 """Fits of a model to a measured spectrum."""
 
-import copy
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -70,14 +69,8 @@ class Fit:
         return np.asarray(self.spectrum.values[2])
 
     def plot(self, path: Path | None = None, **style: Any) -> Any:
-        """Draw the data, the model and the residual, as `Spectrum.plot` does."""
-        curves = self.spectrum
-        if len(curves.values) == 3 or (os.fspath(path or "").lower().endswith(".svg") and not style):
-            return curves.plot(path, **style)
-        apart = copy.copy(curves)
-        starts = np.flatnonzero(np.diff(curves.values[3])) + 1
-        apart.axis, apart.values = (np.insert(rows, starts, np.nan, -1) for rows in (curves.axis, curves.values[:3]))
-        return apart.plot(path, **style)
+        """Draw the data, the model, the residual and the fitted values, as `Spectrum.plot` does."""
+        return self.spectrum.plot(path, **style)
 
 
 class Scans(Sequence[Fit]):

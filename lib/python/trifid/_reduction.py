@@ -304,7 +304,7 @@ def stack(frames: Any, method: str | None = None, *, to: Any = None, **options: 
 
     planes: may also have "header", the text of the result's cards, and "report", for its times.
     resident: give `trifid.Array`s, which stay on the device. They do anyway if an input is one.
-    output: write FITS instead, and return the report. `plot` names a PNG.
+    output: write FITS instead, and return the report. `plot` names an SVG or a PNG.
     mask, bad_bits, hdu, mask_hdu, dtype, memory_limit, history: as for `convolve_fits`.
     """
     return _reduce("stack", frames_in(frames), StackOptions, options, method=method, to=to)

@@ -12,7 +12,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from . import _core
+from . import _core, _plot
 from ._convert import Floats, Path, Value, check_names, each, floats, floats_at, listed
 from ._device import DeviceLike, Report, handle_of
 from ._errors import FileError
@@ -119,24 +119,22 @@ class Spectrum:
         """Write "txt", "csv", "npy", "fits" or "svg", by default as the name says. A failure keeps an existing file."""
         _core.spectrum_save(self._handle, path, format)
 
-    def plot(self, path: Path | None = None, *, ax: Any = None, **style: Any) -> Any:
-        """Draw it with Matplotlib and return the axes, saving the figure if there is a path.
+    def plot(self, path: Path | None = None, *, ax: Any = None, log: bool = False, **style: Any) -> Any:
+        """Draw it with Matplotlib, save the figure if there is a path, and return the first panel's axes.
 
+        Derivatives and a fit's residual have panels of their own, unless you give `ax`.
         A path that ends in .svg, with no axes or style, gets the library's own plot and needs no Matplotlib.
+
+        log: give the values a logarithmic scale.
+        style: Matplotlib's keywords for a line.
         """
         if path is not None and os.fspath(path).lower().endswith(".svg") and ax is None and not style:
-            return self.save(path, "svg")
+            return self.save(path, "svg-log" if log else "svg")
         if isinstance(path, str | os.PathLike):
             _core.spectrum_check_path(self._handle, path)
-        try:
-            from matplotlib import pyplot
-        except ImportError as error:
-            raise ImportError("this plot needs Matplotlib; install it, or give a path that ends in .svg") from error
-        ax = pyplot.gca() if ax is None else ax
-        ax.plot(self.axis, self.values.reshape(-1, self.axis.size).T, **{"lw": 0.7, **style})
-        ax.set(xlabel=self.axis_unit, ylabel=self.unit)
+        ax = _plot.draw(self.to_bytes, ax, log, style)
         if path is not None:
-            ax.figure.savefig(path)
+            ax.figure.savefig(path, bbox_inches="tight")
         return ax
 
 

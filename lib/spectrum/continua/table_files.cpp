@@ -1,6 +1,8 @@
 // Reads HITRAN's files of collision-induced absorption and of cross-sections.
 #include "spectrum/continua/table_files.hpp"
 
+#include <utility>
+
 #include "io/numbers.hpp"
 #include "io/text_file.hpp"
 #include "runtime/error.hpp"

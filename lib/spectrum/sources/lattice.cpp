@@ -152,6 +152,7 @@ void Lattice<Types>::gather(const PackedList &list, PageRange range, const Devic
                                               end_cell,
                                               first_word,
                                               layout_.planes,
+                                              plan_.may_scatter ? 1 : 0,
                                               static_cast<int>(group_cells),
                                               static_cast<int>(pages.size()),
 

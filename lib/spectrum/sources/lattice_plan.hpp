@@ -47,6 +47,7 @@ struct LatticePlan {
     double shift_cells = 0; ///< in each of several
     std::vector<Float64::cell_class> classes;
     double faint_price = 1e37, weak_price = 1e37, middle_price = 1e37;
+    bool may_scatter = false; ///< whether a CPU may fill SCATTERED_CELLS together
 };
 
 /// Whether it has at least this many lines in a cell, and codes that a lattice can take.

@@ -169,8 +169,10 @@ void PackedPages::add_pages(std::span<const Shapes> shapes, std::vector<PageRang
             if (!can_place(part.plan, task)) pages.push_back(part.pages);
             return !can_place(part.plan, task);
         });
-        for (PageLattice &part : lattices)
+        for (PageLattice &part : lattices) {
             part.plan.set_prices(task.budget, weak_error / (task.budget.has_slopes ? weak_slope_margin : 1));
+            part.plan.may_scatter = can_place(part.plan, task, int{Types::SCATTERED_CELLS});
+        }
         const double share = lines_in(*list_.store, sparse) / std::max(lines, 1.0);
         each_unpacked(sparse, request.with(progress.part(0, share)),
                       [&](LooseLines &loose, const SumRequest &part) { loose.add(workspace_, part); });

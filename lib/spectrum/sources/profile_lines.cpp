@@ -36,7 +36,8 @@ template <class Types> void ProfileState<Types>::upload_terms(double kelvin)
     }
     for (std::size_t k = 0; k < varied_.values.size(); k++)
         if (const std::optional<std::size_t> line = split.line_of[k])
-            table[split.choice.variables[k].column * stride + *line] = static_cast<Real>(varied_.values[k]);
+            for (const int column : split.columns_of(k, kelvin))
+                table[column * stride + *line] = static_cast<Real>(varied_.values[k]);
     is_mild_.assign((split.columns - Types::FIRST_GAS_COLUMN) / collision_terms, true);
     is_in_place_ = true;
     for (std::size_t line = 0; line < split.others->size(); line++) {
@@ -72,10 +73,14 @@ template <class Types> void ProfileState<Types>::evaluate(Workspace &workspace, 
     const auto &layout = voigt_.layout();
     request.watch.upload();
     upload_terms(request.gas().temperature);
-    std::vector<Float64::term_slope> slopes(request.gases.size(), {-1, -1});
+    std::vector<Float64::term_slope> slopes(request.gases.size(), {-1, -1, 0});
     for (std::size_t plane = 1; plane < slopes.size(); plane++)
-        if (const int k = request.gases[plane].line_variable; k >= 0)
-            slopes[plane] = {static_cast<tf_index>(split.line_of[k].value_or(0)), split.choice.variables[k].column};
+        if (const int k = request.gases[plane].line_variable; k >= 0) {
+            const std::vector<int> columns = split.columns_of(k, request.gas().temperature);
+            slopes[plane] = {static_cast<tf_index>(split.line_of[k].value_or(0)), columns[0], 0};
+            for (const int column : columns)
+                slopes[plane].followers |= tf_index{1} << (column - columns[0]) / Float64::COLLISION_TERMS;
+        }
     slopes_.upload(slopes);
     parts_.reserve(layout.stride * Types::PROFILE_PARTS * layout.planes);
     nodes_.reserve(2 * layout.leaves * layout.planes);

@@ -7,10 +7,12 @@
 namespace trifid {
 
 /// Whether the task's precision can place the lattice's lines.
-inline bool can_place(const LatticePlan &plan, const Task &task)
+/// `cells` is how far from a line the place that it is measured from may be.
+inline bool can_place(const LatticePlan &plan, const Task &task, double cells = 0)
 {
     return task.budget.precision == Precision::float64 ||
-           floats_can_place(task, plan.shapes.drift_from(0), plan.shapes.lorentz_min + plan.shapes.gauss_min());
+           floats_can_place(task, plan.shapes.drift_from(0) + cells * plan.cell,
+                            plan.shapes.lorentz_min + plan.shapes.gauss_min());
 }
 
 class Workspace {

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Installs packages of conda-forge's into a folder of their own, unless they are there: install.sh FOLDER PACKAGE...
+# Installs packages of conda-forge's into a folder of their own, unless they are there.
+#   install-conda-packages.sh FOLDER PACKAGE...
 set -eu
 folder=$1
 shift
@@ -10,5 +11,5 @@ for tool in micromamba mamba conda; do
     touch "$folder/installed"
     exit 0
 done
-echo "The further OpenCL drivers and PyTorch come from conda-forge; install micromamba, mamba or conda." >&2
+echo "This test needs $* from conda-forge; install micromamba, mamba or conda." >&2
 exit 1

@@ -1,0 +1,12 @@
+"""The `trifid` command of an installed wheel. It is outside the package, so that it starts without NumPy."""
+
+import os
+import signal
+import sys
+
+
+def main() -> None:
+    # Python ignores these, and the program would inherit that.
+    for number in signal.SIGPIPE, signal.SIGXFSZ:
+        signal.signal(number, signal.SIG_DFL)
+    os.execv(os.path.join(os.path.dirname(__file__), "trifid", "trifid"), sys.argv)
