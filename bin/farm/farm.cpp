@@ -8,6 +8,7 @@
 
 #include "bin/farm/workers.hpp"
 #include "bin/terminal.hpp"
+#include "jobs/warning_summary.hpp"
 
 namespace cli {
 namespace {
@@ -35,8 +36,7 @@ public:
 
     void run()
     {
-        ProgressBar bar;
-        while (schedule_.parts_left() > 0) {
+        for (ProgressBar bar; schedule_.parts_left() > 0;) {
             if (const std::optional<Message> message = messenger_.receive(100ms)) hear(*message);
             std::erase_if(idle_, [&](const WorkerId &worker) {
                 const std::optional<std::int64_t> part = schedule_.assign(worker, Clock::now());
@@ -45,6 +45,7 @@ public:
             });
             if (!arguments_.quiet) show_progress(bar);
         }
+        print_warnings(summary_.repeats());
     }
 
     void print_shares() const
@@ -87,7 +88,8 @@ private:
         case Kind::result:
             return keep(message);
         case Kind::warning:
-            if (!arguments_.quiet && warned_.insert(message.bytes).second) print_warnings({message.bytes});
+            if (!arguments_.quiet && warned_.insert(message.bytes).second && summary_.add(message.bytes))
+                print_warnings({message.bytes});
             return;
         case Kind::retired:
             return retire(message.rank, message.worker, message.bytes);
@@ -155,6 +157,7 @@ private:
     std::vector<WorkerId> idle_;
     std::map<WorkerId, Share> shares_;
     std::set<std::string> warned_;
+    trifid::jobs::WarningSummary summary_;
     Clock::time_point start_ = Clock::now();
     bool is_terminal_ = ProgressBar::callback() != nullptr;
     double next_line_ = 2;

@@ -11,7 +11,7 @@
 
 #include "backends/backend.hpp"
 #include "runtime/text.hpp"
-#include "runtime/warning_summary.hpp"
+#include "jobs/warning_summary.hpp"
 
 namespace trifid::api {
 namespace {
@@ -50,7 +50,9 @@ void copy_warnings(const std::vector<std::string> &messages, trifid_error &error
 void add_warnings(const Warnings &warnings, trifid_error &error)
 {
     try {
-        copy_warnings(summarised(warnings.messages()), error);
+        jobs::WarningSummary summary;
+        for (const std::string &message : warnings.messages()) summary.add(message);
+        copy_warnings(summary.whole(), error);
     } catch (const std::bad_alloc &) {
         copy_warnings(warnings.messages(), error);
     }

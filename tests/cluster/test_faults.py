@@ -183,6 +183,15 @@ def test_a_batch_goes_past_a_bad_image_and_resumes(images, ranks):
     assert Run(batch(images)).end() == ""
 
 
+@pytest.mark.parametrize("ranks", [0, 3])
+def test_a_batch_says_a_warning_about_every_image_once(images, ranks):
+    for name, image in images.items():
+        fits.writeto(f"{name}.fits", image, fits.Header({"BUNIT": "Jy/beam"}), overwrite=True)
+    first, rest = (line for line in Run(batch(images), ranks).end().splitlines() if "warning" in line)
+    assert "no BMAJ" in first
+    assert rest.count(".fits") == 5 and rest.endswith("and 2 more)")
+
+
 def test_a_batch_on_a_full_disk_leaves_no_half_written_image(images):
     assert "images failed" in Run(batch(images), before=limit_files_to(40_000)).end(1)
     assert sorted(os.listdir("out")) == [".trifid-batch", "in0_convolved.fits", "in1_convolved.fits"]
