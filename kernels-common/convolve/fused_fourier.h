@@ -269,7 +269,7 @@ TF_KERNEL(fused_fourier, TF_IN(real) source, TF_IN(float) narrow_source, TF_IN(u
             tile_level level = {0, 0};
             for (int k = 0; k < TILE_ITEMS; k++)
                 level.peak = TF_MAX(level.peak, levels[k].peak), level.total += levels[k].total;
-            stars[0] = lift_stars(scratch, job, tile, lifting, &level);
+            stars[0] = lift_stars(scratch, job, tile, lifting, hopeless, &level);
             levels[0] = level;
         }
         TF_BARRIER;
@@ -279,7 +279,7 @@ TF_KERNEL(fused_fourier, TF_IN(real) source, TF_IN(float) narrow_source, TF_IN(u
         /* Between empty windows and full ones lie faint ones, which only float64 can do. */
         int fades = 0;
         for (int k = 0; k < TILE_ITEMS && peak > 0 && jobs[0].most_gaps < 2 * job.cells; k++) fades |= empties[k];
-        const int tries = !fades && !(hopeless > 0 && peak > hopeless * mean);
+        const int tries = !fades && !(hopeless > 0 && (peak > hopeless * mean || stars[0] == TOO_MANY_STARS));
         int gaps = tries ? 0 : 2 * job.cells;
         if (tries) {
             TF_ITEMS(item, TILE_ITEMS) transform_strips(scratch, twiddles, jobs[0].twiddle_bits, job, tile, item, 0);

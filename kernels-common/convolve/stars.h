@@ -8,14 +8,25 @@
 
 #include "convolve/tile.h"
 
-/* The median magnitude of some scattered pixels that are not 0, or 0 if hardly any is. They are kept at `samples`. */
-TF_FUNCTION real sky_of(TF_INOUT(real) scratch, fourier_job job, tf_index samples)
+enum {
+    TOO_MANY_STARS = -1,
+    PROBED_STAR_COST = 8 /* in stars on a bright sky: the probes take most of the time that could be spent on them */
+};
+
+typedef struct {
+    real median;        /* of the magnitudes that are not 0, or 0 if hardly any is */
+    int has_both_signs; /* as it does once the sky has been subtracted */
+} sky_level;
+
+/* From some scattered pixels, which are kept at `samples`. */
+TF_FUNCTION sky_level sky_of(TF_INOUT(real) scratch, fourier_job job, tf_index samples)
 {
-    int count = 0;
+    int count = 0, negative = 0;
     for (int k = 1; k <= SKY_SAMPLES; k++) {
         const tf_index x = k * 839 % 1024 * job.padded_size.x / 1024, y = k * 687 % 1024 * job.padded_size.y / 1024,
                        z = k * 563 % 1024 * job.padded_size.z / 1024;
-        const real size = tf_abs(scratch[box_offset(job.padded, x, y, z)]);
+        const real pixel = scratch[box_offset(job.padded, x, y, z)], size = tf_abs(pixel);
+        negative += pixel < 0 ? 1 : 0;
         scratch[samples + k - 1] = size > 0 ? size : TF_INFINITY;
         count += size > 0 ? 1 : 0;
     }
@@ -26,7 +37,8 @@ TF_FUNCTION real sky_of(TF_INOUT(real) scratch, fourier_job job, tf_index sample
             fainter += tf_count(TF_LOAD(scratch, samples + at) < scratch[samples + k]);
         if (2 * fainter <= count) median = TF_MAX(median, scratch[samples + k]);
     }
-    return median;
+    const sky_level sky = {median, 8 * TF_MIN(negative, count - negative) > count};
+    return sky;
 }
 
 TF_FUNCTION tf_index star_at(tile_layout tile, tf_index list, int star)
@@ -34,8 +46,8 @@ TF_FUNCTION tf_index star_at(tile_layout tile, tf_index list, int star)
     return list + (2 * tile.rows + 1 + STAR_REALS * star);
 }
 
-/* Lists the pixels above `ceiling` and returns their number, or 0 if there are more than `most`. `rest` is the level of
- * the others. */
+/* Lists the pixels above `ceiling` and returns their number, unless it is over `most`. `rest` is the level of the
+ * others. */
 TF_FUNCTION int find_stars(TF_INOUT(real) scratch, fourier_job job, tile_layout tile, tf_index list, real ceiling,
                            int most, tile_level *rest)
 {
@@ -49,7 +61,7 @@ TF_FUNCTION int find_stars(TF_INOUT(real) scratch, fourier_job job, tile_layout 
             for (int x = 0; x < TF_MIN(pixels.count, (tf_index)1 << job.x_bits); x += TF_LANES) {
                 vreal size = tf_abs(TF_LOAD_FIRST(scratch, pixels.first + x, pixels.count - x));
                 for (unsigned lanes = tf_bits_of(size > ceiling); lanes != 0; lanes &= lanes - 1) {
-                    if (count == most) return 0;
+                    if (count == most) return TOO_MANY_STARS;
                     const int column = x + tf_lowest_bit(lanes);
                     const tf_index star = star_at(tile, list, count++);
                     scratch[star] = (real)column, scratch[star + 1] = (real)row;
@@ -68,14 +80,22 @@ TF_FUNCTION int find_stars(TF_INOUT(real) scratch, fourier_job job, tile_layout 
     return count;
 }
 
-/* Takes the stars out of packed tiles of the given level, lowers that, and returns how many they were. */
-TF_FUNCTION int lift_stars(TF_INOUT(real) scratch, fourier_job job, tile_layout tile, star_rule rule, tile_level *level)
+/* Takes the stars out of packed tiles of the given level, lowers that, and returns how many they were. It
+ * returns TOO_MANY_STARS if it has to leave some that make another method the quicker. One that is `hopeless` times
+ * the sky leaves no sum there to trust. */
+TF_FUNCTION int lift_stars(TF_INOUT(real) scratch, fourier_job job, tile_layout tile, star_rule rule, real hopeless,
+                           tile_level *level)
 {
     const real mean = level->total / (real)(2 * job.cells);
-    if (rule.most == 0 || !(level->peak > rule.contrast * mean && level->peak <= rule.brightest)) return 0;
-    const real ceiling = rule.contrast * sky_of(scratch, job, rule.list);
+    if (!(level->peak > rule.probed_contrast * mean && level->peak <= rule.brightest)) return 0;
+    const sky_level sky = sky_of(scratch, job, rule.list);
+    const int is_probed = rule.taps_cancel != 0 || sky.has_both_signs;
+    const real ceiling = (is_probed ? rule.probed_contrast : rule.contrast) * sky.median;
     if (level->peak <= ceiling) return 0;
-    const int count = find_stars(scratch, job, tile, rule.list, ceiling, (int)rule.most, level);
+    const int count =
+        find_stars(scratch, job, tile, rule.list, ceiling, (int)rule.most / (is_probed ? PROBED_STAR_COST : 1), level);
+    const int is_spoilt = is_probed || (sky.median > 0 && level->peak > TF_R(0.7) * hopeless * sky.median);
+    if (count == TOO_MANY_STARS && !is_spoilt) return 0;
     for (int k = 0; k < count; k++) {
         const tf_index star = star_at(tile, rule.list, k);
         const int x = (int)scratch[star], row = (int)scratch[star + 1];

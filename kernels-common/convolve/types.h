@@ -118,14 +118,16 @@ typedef struct {
 } trust_rule;
 TF_LAYOUT(trust_rule, 0, 4, 0);
 
-/* Pixels over `contrast` times the sky are lifted out of a pair of tiles, unless there are more than `most`. */
+/* Pixels over `contrast` times the sky are lifted out of a pair of tiles, unless there are more than `most`. Where the
+ * sums cancel, every window has to be probed, and a lower contrast keeps the probes few. */
 typedef struct {
     index3 taps;
     tf_index list, most; /* the list is in the scratch */
-    real contrast;
-    real brightest; /* the sums of a brighter pixel could overflow */
+    real contrast, probed_contrast;
+    real brightest;   /* the sums of a brighter pixel could overflow */
+    real taps_cancel; /* 1 or 0 */
 } star_rule;
-TF_LAYOUT(star_rule, 5, 2, 0);
+TF_LAYOUT(star_rule, 5, 4, 0);
 
 /* A channel whose boxes each pass through every stage in one group's own scratch memory. The stages' jobs are for the
  * first box, in the first group's scratch. */
@@ -149,4 +151,4 @@ typedef struct {
     int transforms_x; /* the kernel spans x */
     int twiddle_bits; /* the table of them goes once round a circle in 2^this steps */
 } fused_job;
-TF_LAYOUT(fused_job, 17 + 22 + 3 * 14 + 13 + 20 + 6, 2 + 4 + 4 + 2, 6 + 2 + 3 * 2 + 2 + 6);
+TF_LAYOUT(fused_job, 17 + 22 + 3 * 14 + 13 + 20 + 6, 2 + 4 + 4 + 4, 6 + 2 + 3 * 2 + 2 + 6);

@@ -216,6 +216,24 @@ TEST_P(ConvolveContract, AFewStarsAreLiftedOutOfAnFft)
     }
 }
 
+/// About zero, float32 could be shown right only by probing each window at length.
+TEST_P(ConvolveContract, ManyStarsOnASubtractedSkyGoStraightToFloat64)
+{
+    Random random(15);
+    const Image kernel = random_image({41, 41}, 0, 1, random);
+    for (const double sky : {0.0, 10.0}) {
+        SCOPED_TRACE(sky);
+        Image image = random_image({150, 200}, sky - 1, sky + 1, random);
+        for (std::size_t at = 0; at < image.values.size(); at += 97) image.values[at] += 20;
+        ConvolveOptions options;
+        options.precision = TRIFID_TYPE_FLOAT32;
+        const Result result = convolve(image, kernel, options);
+        EXPECT_TRUE(support::within(result.values, oracle::convolve(image, kernel, options), 1e-5));
+        EXPECT_TRUE(GetParam() != "cpu" || result.precision == (sky == 0 ? "float32+float64" : "float32"))
+            << result.precision;
+    }
+}
+
 TEST_P(ConvolveContract, ThePlannerPicksByCost)
 {
     Random random(5);

@@ -340,7 +340,7 @@ Strategy choose_strategy(const ConvolveProblem &problem, Device &device, bool ha
             info.has_group_cache && fused.cost < fourier.cost)
             fourier = fused;
         // Stars will send some tiles to float64 or to direct sums, so FFTs have to be clearly the cheaper.
-        constexpr double allowance = 1.1;
+        constexpr double allowance = 1.5;
         if (forced || allowance * fourier.cost < strategy.cost) {
             if (std::isinf(fourier.cost))
                 throw Error(TRIFID_ERROR_DEVICE, text(device.id(), " cannot convolve by FFT: the kernel is too large "

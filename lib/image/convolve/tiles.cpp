@@ -43,9 +43,15 @@ template <class Types> void Tiles<Types>::choose_rule(double division_ulps)
              static_cast<Real>(3 * rounding * magnitude / transformed_cells_), static_cast<Real>(by_sums)};
     hopeless_contrast_ = static_cast<double>(magnitude / (by_peak + by_sums * taps.greatest() * scale));
     // What is left should use a small part of the sky's allowance, but the peaks of noise are not worth lifting.
-    constexpr double share_of_sky = 0.2, least_contrast = 16;
+    constexpr double share_of_sky = 0.2, most_share = 0.35, share_probed = 0.01, least_contrast = 10;
+    const auto contrast = [&](double share) {
+        return static_cast<Real>(
+            std::max(std::min(least_contrast, most_share * hopeless_contrast_), share * hopeless_contrast_));
+    };
     star_rule_.taps = for_kernel<Types>(taps.size);
-    star_rule_.contrast = static_cast<Real>(std::max(least_contrast, share_of_sky * hopeless_contrast_));
+    star_rule_.contrast = contrast(share_of_sky);
+    star_rule_.probed_contrast = contrast(share_probed);
+    star_rule_.taps_cancel = std::abs(taps.sum) < share_of_sky * taps.magnitude ? 1 : 0;
     star_rule_.brightest = static_cast<Real>(std::numeric_limits<Real>::max() / (4 * std::max(magnitude, 1.0L)));
 }
 
