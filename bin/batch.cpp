@@ -151,7 +151,9 @@ private:
         own.set("output", outputs_[part]);
         own.set("memory-limit", arguments_.memory_limit);
         const trifid::Outcome outcome = own.request(context.progress, context.progress_user).convolve(context.device);
-        for (const std::string &warning : outcome.warnings()) context.warn({arguments_.images[part] + ": " + warning});
+        const std::string &image = arguments_.images[part];
+        for (const std::string &warning : outcome.warnings())
+            context.warn({(warning.find(image) == warning.npos ? image + ": " : "") + warning});
     }
 
     const BatchCall &arguments_;
