@@ -5,11 +5,14 @@
 #include "common.h"
 
 /* The cardinal B-spline with coefficients samples[start...], at `fraction` past sample `index` (de Boor). */
-TF_FUNCTION vreal spline_value(TF_IN(real) samples, tf_index start, vint index, vreal fraction)
+TF_FUNCTION vreal spline_value(TF_IN(real) samples, tf_index start, vreal index, vreal fraction)
 {
+    const real least = tf_lanes_min(index);
+    const int span = (int)(tf_lanes_max(index) - least) + 1;
+    const tf_index first = start + (int)least + (1 - SPLINE_ORDER / 2);
     vreal value[SPLINE_ORDER];
     TF_UNROLL
-    for (int k = 0; k < SPLINE_ORDER; k++) value[k] = TF_GATHER(samples, start + k, index + (1 - SPLINE_ORDER / 2));
+    for (int k = 0; k < SPLINE_ORDER; k++) value[k] = TF_LOOK_UP(samples, first + k, tf_to_int(index - least), span);
     TF_UNROLL
     for (int left = SPLINE_ORDER - 1; left > 0; left--) {
         TF_UNROLL
@@ -50,7 +53,7 @@ TF_KERNEL(matrix_sample, TF_IN(real) samples, TF_IN(real) series, TF_IN(matrix_t
         const vreal index = tf_round((along + low) * per_sample - TF_R(0.5));
         const vreal fraction = ((along - index * spacing) + low) * per_sample;
         const vreal value =
-            spline_value(samples, number * 2 * TILE_CELLS, tf_to_int(index), fraction) +
+            spline_value(samples, number * 2 * TILE_CELLS, index, fraction) +
             chebyshev_value(series, number * WING_NODES, ((along - tile.middle) + low) * per_half_width);
         TF_STORE_FIRST(values, TF_GROUP(1) * stride + at, value < least ? tf_splat(least) : value, left);
     }

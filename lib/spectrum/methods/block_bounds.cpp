@@ -38,7 +38,10 @@ Span BlockBounds::lines_between(double low, double high) const
         const tf_index begun = std::ranges::partition_point(block_starts, holds) - block_starts.begin();
         if (begun == 0) return 0;
         const auto end = positions.begin() + std::min<tf_index>(begun << block_bits, std::ssize(positions));
-        return std::partition_point(positions.begin() + ((begun - 1) << block_bits), end, holds) - positions.begin();
+        const auto start = positions.begin() + ((begun - 1) << block_bits);
+        constexpr tf_index cache_line = 64 / sizeof(float);
+        for (tf_index at = 0; at < end - start; at += cache_line) __builtin_prefetch(&start[at]); // all in one wait
+        return std::partition_point(start, end, holds) - positions.begin();
     };
     const tf_index first = count_while([&](float position) { return position < low; });
     return {first, std::max<tf_index>(count_while([&](float position) { return position <= high; }) - first, 0)};
