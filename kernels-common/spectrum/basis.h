@@ -70,6 +70,16 @@ TF_KERNEL(basis_extend, TF_IN(real) planes, TF_IN(real) trend, tf_index cells, b
     }
 }
 
+/* Copies the planes that `places` names into a table of their own. Groups are as above. */
+TF_KERNEL(basis_keep, TF_IN(real) table, TF_IN(tf_index) places, tf_index cells, TF_OUT(real) kept)
+{
+    const tf_index first = TF_GROUP(0) * BASIS_CELLS, from = places[TF_GROUP(1)] * cells, to = TF_GROUP(1) * cells;
+    TF_ITEMS(item, vectors_in(cells - first, BASIS_CELLS)) {
+        const tf_index cell = first + (tf_index)item * TF_LANES;
+        TF_STORE(kept, to + cell, TF_LOAD(table, from + cell));
+    }
+}
+
 /* The moments at one point, and then `count` - 1 slopes of what the table holds. Groups are as above. */
 TF_KERNEL(basis_sum, TF_INOUT(real) table, TF_IN(real) trend, tf_index cells, basis_point point,
           TF_IN(basis_term) terms, TF_IN(int) starts, int count, TF_OUT(real) planes)

@@ -67,6 +67,7 @@ void Packer::add(const LineRows &lines)
     for (std::size_t first = 0, count = 0; first < lines.size(); first += count) {
         count = std::min(lines.size() - first, capacity_ - waiting_.size());
         waiting_.append(lines, first, count);
+        note_new_rows();
         if (waiting_.size() == capacity_) flush();
     }
 }
@@ -77,48 +78,59 @@ void Packer::add(const LineList &list)
         add(list.rows(first, std::min(layer_lines, list.size() - first)));
 }
 
-std::vector<PlacedRow> Packer::sorted() const
+/// While they are still in the cache.
+void Packer::note_new_rows()
 {
-    std::vector<PlacedRow> order(waiting_.size());
-    for (std::uint32_t at = 0; at < order.size(); at++) order[at] = {waiting_.rows[at].split(position_field), at};
-    if (std::ranges::is_sorted(order)) return order;
+    std::vector<Species> &slots = store_->slots;
+    std::size_t at = order_.size();
+    double last = at > 0 ? order_.back().first : 0;
+    bool is_sorted = is_sorted_;
+    order_.resize(waiting_.size());
+    for (const Row &row : std::span(waiting_.rows).subspan(at)) {
+        if (slots.empty() || slots[slots_[row.species]] != row.species) {
+            slots_[row.species] = static_cast<std::uint8_t>(slots.size());
+            slots.push_back(row.species);
+        }
+        const double position = row.split(position_field);
+        is_sorted = is_sorted && last <= position;
+        order_[at] = {last = position, static_cast<std::uint32_t>(at)};
+        at++;
+    }
+    is_sorted_ = is_sorted;
+}
+
+void Packer::sort_rows()
+{
+    if (std::exchange(is_sorted_, true)) return;
     const auto parts = static_cast<std::size_t>(omp_get_max_threads());
-    const auto start = [&](std::size_t part) { return order.data() + order.size() * std::min(part, parts) / parts; };
+    const auto start = [&](std::size_t part) { return order_.data() + order_.size() * std::min(part, parts) / parts; };
     parallel_for(parts, [&](std::size_t part) { std::sort(start(part), start(part + 1)); });
     for (std::size_t width = 1; width < parts; width *= 2)
         parallel_for((parts + 2 * width - 1) / (2 * width), [&](std::size_t pair) {
             std::inplace_merge(start(2 * pair * width), start((2 * pair + 1) * width), start((2 * pair + 2) * width));
         });
-    return order;
 }
 
 void Packer::flush()
 {
     if (waiting_.size() == 0) return;
-    std::vector<Species> &slots = store_->slots;
-    for (const Row &row : waiting_.rows)
-        if (slots.empty() || slots[slots_[row.species]] != row.species) {
-            slots_[row.species] = static_cast<std::uint8_t>(slots.size());
-            slots.push_back(row.species);
-        }
-    const std::vector<PlacedRow> order = sorted();
+    sort_rows();
     // Pages that have been through a merge may overlap by their rounding.
-    if (runs_.empty() || order.front().first < last_position_ * (1 - 1e-10))
+    if (runs_.empty() || order_.front().first < last_position_ * (1 - 1e-10))
         runs_.push_back({store_->pages.size(), store_->pages.size()});
-    last_position_ = order.back().first;
-    for (std::span<const PlacedRow> rest = order; !rest.empty();) {
-        std::vector<std::span<const PlacedRow>> parts;
-        while (!rest.empty() && std::ssize(parts) < 8L * omp_get_max_threads())
-            rest = rest.subspan(parts.emplace_back(rest.first(page_size(rest))).size());
-        std::vector<EncodedPage> pages(parts.size());
-        parallel_for(parts.size(), [&](std::size_t at) { pages[at] = encode_page(waiting_, parts[at], slots_); });
-        for (const EncodedPage &page : pages) {
+    last_position_ = order_.back().first;
+    std::vector<std::span<const PlacedRow>> parts;
+    for (std::span<const PlacedRow> rest = order_; !rest.empty();)
+        rest = rest.subspan(parts.emplace_back(rest.first(page_size(rest))).size());
+    parallel_in_order(
+        parts.size(), [&](std::size_t at) { return encode_page(waiting_, parts[at], slots_); },
+        [&](const EncodedPage &page) {
             store_->append(page);
             rounding_ = worse_of(rounding_, page.rounding);
-        }
-    }
+        });
     runs_.back().end = store_->pages.size();
     waiting_.clear();
+    order_.clear();
 }
 
 void Packer::merge(const PageStore &from, std::span<const PageRange> runs, const Progress &progress)
@@ -130,6 +142,7 @@ void Packer::merge(const PageStore &from, std::span<const PageRange> runs, const
         const double horizon = std::ranges::min_element(readers, {}, &RunReader::horizon)->horizon();
         const std::size_t before = waiting_.size();
         for (RunReader &reader : readers) reader.move_up_to(horizon, waiting_);
+        note_new_rows();
         moved += static_cast<double>(waiting_.size() - before);
         if (waiting_.size() >= capacity_ / 2) flush();
         progress.report(moved / total);
@@ -158,6 +171,7 @@ PackedList Packer::finish(Catalogue catalogue, const Progress &progress)
                   pass.share(group, groups));
     }
     waiting_ = {};
+    order_ = std::vector<PlacedRow>();
     return {store_, std::make_shared<Catalogue>(std::move(catalogue))};
 }
 

@@ -24,13 +24,16 @@ public:
     PackedList finish(Catalogue catalogue, const Progress &progress);
 
 private:
-    [[nodiscard]] std::vector<PlacedRow> sorted() const;
+    void note_new_rows();
+    void sort_rows();
     void flush();
     void merge(const PageStore &from, std::span<const PageRange> runs, const Progress &progress);
 
     PackOptions options_;
     std::size_t capacity_;
     LineRows waiting_;
+    std::vector<PlacedRow> order_; ///< of the waiting rows
+    bool is_sorted_ = true;
     std::shared_ptr<PageStore> store_;
     SlotTable slots_{};
     std::vector<PageRange> runs_;

@@ -5,8 +5,10 @@
 #include <xxhash.h>
 #include <zlib.h>
 
+#include <bit>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 #include "lines/physics.hpp"
@@ -35,20 +37,53 @@ struct Coded {
     double error = 0, relative_error = 0;
 };
 
+/// Of `floor` and the values at the indices below `count`, NaNs aside. It is written so that it becomes vector code.
+template <class Real, class Value> Real greatest_of(std::size_t count, Real floor, Value value)
+{
+    constexpr std::size_t lanes = 32;
+    std::array<Real, lanes> greatest;
+    greatest.fill(floor);
+    std::size_t first = 0;
+    for (; first + lanes <= count; first += lanes) {
+#pragma omp simd
+        for (std::size_t lane = 0; lane < lanes; lane++) {
+            const Real next = value(first + lane);
+            greatest[lane] = next > greatest[lane] ? next : greatest[lane];
+        }
+    }
+    for (; first < count; first++) floor = std::max(floor, value(first));
+    return std::max(floor, std::ranges::max(greatest));
+}
+
+template <class Real> std::pair<Real, Real> range_of(std::span<const Real> values)
+{
+    return {-greatest_of(values.size(), -values[0], [=](std::size_t at) { return -values[at]; }),
+            greatest_of(values.size(), values[0], [=](std::size_t at) { return values[at]; })};
+}
+
 /// Gives up, with false, at an error past `most`.
 bool try_scale(std::span<const double> values, Scale scale, double noise, double most, Coded &coded)
 {
     coded.scale = scale;
     coded.error = coded.relative_error = 0;
     const double per_step = scale.step > 0 ? 1 / scale.step : 0;
-    for (std::size_t at = 0; at < values.size(); at++) {
-        const double value = values[at];
-        coded.codes[at] = static_cast<std::int32_t>((value - scale.base) * per_step + 0.5); // NOLINT: never negative
-        const double error = std::abs(scale.at(coded.codes[at]) - value) - noise * std::abs(value);
+    std::int32_t *codes = coded.codes.data();
+    const auto error_at = [=](std::size_t at) {
+        return std::abs(scale.at(codes[at]) - values[at]) - noise * std::abs(values[at]);
+    };
+    constexpr std::size_t together = 256;
+    for (std::size_t first = 0; first < values.size(); first += together) {
+        const std::size_t count = std::min(together, values.size() - first);
+#pragma omp simd
+        for (std::size_t at = first; at < first + count; at++)
+            codes[at] = static_cast<std::int32_t>((values[at] - scale.base) * per_step + 0.5); // NOLINT: never negative
+        const double error = greatest_of(count, 0.0, [=](std::size_t k) { return error_at(first + k); });
         if (error <= 0) continue;
         if (error > most) return false;
         coded.error = std::max(coded.error, error);
-        if (error > coded.relative_error * std::abs(value)) coded.relative_error = error / std::abs(value);
+        coded.relative_error = greatest_of(count, coded.relative_error, [=](std::size_t k) {
+            return error_at(first + k) / std::abs(values[first + k]);
+        });
     }
     return true;
 }
@@ -56,7 +91,7 @@ bool try_scale(std::span<const double> values, Scale scale, double noise, double
 /// Databases print a few decimals, perhaps for a bar and not an atmosphere. A step that is one of those loses nothing.
 Coded encode(std::span<const double> values, Precision precision)
 {
-    const auto [least, greatest] = std::ranges::minmax(values);
+    const auto [least, greatest] = range_of(values);
     const double even_step = least == greatest ? 0
                                                : std::max((greatest - least) / (precision.greatest_code - 2),
                                                           precision.least_step * greatest);
@@ -73,46 +108,52 @@ Coded encode(std::span<const double> values, Precision precision)
     return coded;
 }
 
-/// Parts `count` elements among `layers`, of which each is less than the next.
-template <class Element> void deal(std::span<Element> all, std::size_t layers, std::size_t first, std::size_t end)
+/// 2^x to within 6%, for x from -126 to 0.
+float rough_exp2(float x)
 {
-    if (end - first < 2) return;
-    const std::size_t middle = (first + end) / 2;
-    const auto start = [&](std::size_t layer) { return all.data() + all.size() * layer / layers; };
-    std::nth_element(start(first), start(middle), start(end));
-    deal(all, layers, first, middle);
-    deal(all, layers, middle, end);
+    return std::bit_cast<float>(static_cast<std::int32_t>((x + 127) * 0x1p23F));
 }
 
-/// A line's rank is its share of the page's strength at the weighing anchor or the next hotter, whichever is more.
+/// Where each sorted line goes in its page. A line's rank is its share of the page's strength at the weighing anchor or
+/// the next hotter, whichever is more. Shares within 4% of each other count as equal.
 std::vector<std::uint32_t> in_layers(const LineRows &lines, std::span<const PlacedRow> sorted, std::size_t layers)
 {
-    std::vector<std::pair<float, std::uint32_t>> ranked(sorted.size());
-    for (std::uint32_t at = 0; at < sorted.size(); at++) ranked[at] = {HUGE_VALF, at};
-    std::vector<float> strengths(layers > 1 ? sorted.size() : 0);
-    for (const double slope : {weighing_slope, weighing_slope * std::exp2(-anchor_step)}) {
-        float greatest = no_intensity, sum = 0;
-        for (std::size_t at = 0; at < strengths.size(); at++) {
-            const auto &fields = lines.rows[sorted[at].second].fields;
-            strengths[at] = fields[log_intensity_field] + static_cast<float>(slope) * fields[energy_field];
-            greatest = std::max(greatest, strengths[at]);
-        }
-        for (const float strength : strengths) sum += strength > greatest - 20 ? std::exp2(strength - greatest) : 0;
-        const float total = greatest + std::log2(sum);
-        for (std::size_t at = 0; at < strengths.size(); at++)
-            ranked[at].first = std::min(ranked[at].first, total - strengths[at]);
+    const std::size_t count = sorted.size();
+    std::vector<std::uint32_t> places(count);
+    if (layers == 1) {
+        std::iota(places.begin(), places.end(), 0);
+        return places;
     }
-    deal(std::span(ranked), layers, 0, layers);
-    std::vector<std::uint8_t> layer_of(sorted.size());
-    std::array<std::size_t, most_layers> next{};
+    const auto cool_slope = static_cast<float>(weighing_slope),
+               hot_slope = static_cast<float>(weighing_slope * std::exp2(-anchor_step));
+    std::vector<float> cool(count), hot(count);
+    for (std::size_t at = 0; at < count; at++) {
+        const auto &fields = lines.rows[sorted[at].second].fields;
+        cool[at] = fields[log_intensity_field] + cool_slope * fields[energy_field];
+        hot[at] = fields[log_intensity_field] + hot_slope * fields[energy_field];
+    }
+    const auto log_total = [](std::span<const float> strengths) {
+        const float greatest = range_of(strengths).second;
+        float sum = 0;
+        for (const float strength : strengths) sum += rough_exp2(std::max(strength - greatest, -100.0F));
+        return greatest + std::log2(sum);
+    };
+    const float cool_total = log_total(cool), hot_total = log_total(hot);
+    constexpr std::uint32_t ranks = 2048, ranks_an_octave = 16;
+    std::array<std::uint32_t, ranks> before{};
+    for (std::size_t at = 0; at < count; at++) {
+        const float rank = ranks_an_octave * std::min(cool_total - cool[at], hot_total - hot[at]);
+        before[places[at] = static_cast<std::uint32_t>(std::clamp(rank, 0.0F, ranks - 1.0F))]++;
+    }
+    std::exclusive_scan(before.begin(), before.end(), before.begin(), 0U);
+    std::array<std::uint32_t, most_layers> next{};
+    std::vector<std::uint8_t> layer_of(count);
     for (std::size_t layer = 0; layer < layers; layer++) {
-        next[layer] = sorted.size() * layer / layers;
-        for (std::size_t at = next[layer]; at < sorted.size() * (layer + 1) / layers; at++)
-            layer_of[ranked[at].second] = static_cast<std::uint8_t>(layer);
+        next[layer] = static_cast<std::uint32_t>(count * layer / layers);
+        std::fill(layer_of.begin() + next[layer], layer_of.end(), static_cast<std::uint8_t>(layer));
     }
-    std::vector<std::uint32_t> order(sorted.size());
-    for (std::size_t at = 0; at < sorted.size(); at++) order[next[layer_of[at]]++] = sorted[at].second;
-    return order;
+    for (std::uint32_t &place : places) place = next[layer_of[before[place]++]]++;
+    return places;
 }
 
 std::int32_t joined_codes(std::int32_t low, std::int32_t high, int low_bits)
@@ -123,27 +164,25 @@ std::int32_t joined_codes(std::int32_t low, std::int32_t high, int low_bits)
 class PageEncoder {
 public:
     PageEncoder(const LineRows &lines, std::span<const PlacedRow> sorted, const SlotTable &slots)
-        : lines_(lines), layers_(std::max<std::size_t>(sorted.size() / layer_lines, 1)),
-          order_(in_layers(lines, sorted, layers_)), low_(sorted.front().first)
+        : lines_(lines), sorted_(sorted), layers_(std::max<std::size_t>(sorted.size() / layer_lines, 1)),
+          places_(in_layers(lines, sorted, layers_)), values_(sorted.size()), slot_of_(sorted.size())
     {
-        rows_.reserve(order_.size());
-        for (const std::uint32_t at : order_) rows_.push_back(lines.rows[at]);
-        for (Row &row : rows_) row.species = slots[row.species];
+        for (std::size_t at = 0; at < sorted.size(); at++) slot_of_[at] = slots[row_at(at).species];
     }
 
     EncodedPage run()
     {
         encode_lines();
-        weigh_lines();
-        encode_widths();
-        for (std::size_t gas = 0; gas < lines_.more_gases(); gas++) {
-            for (std::size_t at = 0; at < rows_.size(); at++) {
-                const ForeignWidth &width = lines_.widths[order_[at] * lines_.more_gases() + gas];
-                rows_[at].set_split(shift_field, width.shift);
-                rows_[at].fields[air_hwhm_field] = width.hwhm;
-                rows_[at].fields[air_exponent_field] = width.exponent;
-            }
-            encode_widths();
+        const Coded self = plain_column(self_hwhm_field), self_power = plain_column(self_exponent_field);
+        encode_widths(plain_column(air_hwhm_field), self, plain_column(air_exponent_field), self_power,
+                      split_column(shift_field, shift_code));
+        for (std::size_t gas = 0, gases = lines_.more_gases(); gas < gases; gas++) {
+            const auto foreign = [&](auto part, Precision precision) {
+                return column([&](std::size_t at) { return lines_.widths[sorted_[at].second * gases + gas].*part; },
+                              precision);
+            };
+            encode_widths(foreign(&ForeignWidth::hwhm, short_code), self, foreign(&ForeignWidth::exponent, short_code),
+                          self_power, foreign(&ForeignWidth::shift, shift_code));
         }
         if (!lines_.quanta.empty()) encode_quanta();
         return std::move(page_);
@@ -154,83 +193,117 @@ private:
         double wing = 0, energy = 0, exponent = 0, position = 0;
     };
 
-    template <class Value> [[nodiscard]] Coded column(Value value, Precision precision) const
+    [[nodiscard]] const Row &row_at(std::size_t at) const { return lines_.rows[sorted_[at].second]; }
+
+    template <class Value> Coded column(Value value, Precision precision)
     {
-        std::vector<double> values(rows_.size());
-        std::ranges::transform(rows_, values.begin(), value);
-        return encode(values, precision);
+        for (std::size_t at = 0; at < values_.size(); at++) values_[at] = value(at);
+        return encode(values_, precision);
     }
 
-    [[nodiscard]] Coded split_column(LineField field, Precision precision) const
+    Coded split_column(LineField field, Precision precision)
     {
-        return column([=](const Row &row) { return row.split(field); }, precision);
+        return column([&](std::size_t at) { return row_at(at).split(field); }, precision);
+    }
+
+    Coded plain_column(LineField field)
+    {
+        return column([&](std::size_t at) { return row_at(at).fields[field]; }, short_code);
+    }
+
+    /// A part of the page, whose three words for each sorted line are `words_of` it.
+    template <class Words> [[nodiscard]] std::vector<std::int32_t> in_place(Words words_of) const
+    {
+        const std::size_t count = sorted_.size();
+        std::vector<std::int32_t> words(page_columns * count);
+        for (std::size_t at = 0; at < count; at++) {
+            const std::array<std::int32_t, page_columns> own = words_of(at);
+            words[places_[at]] = own[0];
+            words[count + places_[at]] = own[1];
+            words[2 * count + places_[at]] = own[2];
+        }
+        return words;
     }
 
     void encode_lines()
     {
-        const auto any = std::ranges::find_if(rows_, &Row::has_intensity);
-        const double stand_in = any == rows_.end() ? no_intensity : any->split(log_intensity_field);
-        const Coded position = split_column(position_field, long_code), energy = split_column(energy_field, long_code);
+        std::size_t any = 0;
+        while (any + 1 < sorted_.size() && !row_at(any).has_intensity()) any++;
+        const double stand_in = row_at(any).has_intensity() ? row_at(any).split(log_intensity_field) : no_intensity;
+        position_ = column([&](std::size_t at) { return sorted_[at].first; }, long_code);
+        energy_ = split_column(energy_field, long_code);
+        std::vector<std::size_t> dark;
         // Counted down from the greatest, where float kernels then lose the least.
-        Coded dimness =
-            column([&](const Row &row) { return -(row.has_intensity() ? row.split(log_intensity_field) : stand_in); },
-                   long_code);
-        for (std::size_t at = 0; at < rows_.size(); at++)
-            if (!rows_[at].has_intensity()) dimness.codes[at] = -1;
-        for (const Coded *part : {&position, &std::as_const(dimness), &energy})
-            page_.words.insert(page_.words.end(), part->codes.begin(), part->codes.end());
+        Coded dimness = column(
+            [&](std::size_t at) {
+                if (row_at(at).has_intensity()) return -row_at(at).split(log_intensity_field);
+                dark.push_back(at);
+                return -stand_in;
+            },
+            long_code);
+        for (const std::size_t at : dark) dimness.codes[at] = -1;
+        page_.words = in_place([&](std::size_t at) {
+            return std::array{position_.codes[at], dimness.codes[at], energy_.codes[at]};
+        });
         page_.index = {checksum_of(std::as_bytes(std::span(page_.words))),
-                       static_cast<std::int32_t>(rows_.size()),
+                       static_cast<std::int32_t>(sorted_.size()),
                        static_cast<std::int32_t>(layers_),
-                       std::ranges::max(position.codes),
+                       position_.codes.back(),
                        0,
-                       position.scale,
+                       position_.scale,
                        {-dimness.scale.base, -dimness.scale.step},
-                       energy.scale};
-        page_.rounding = {.position = position.relative_error, .log_intensity = dimness.error, .energy = energy.error};
+                       energy_.scale};
+        page_.rounding = {
+            .position = position_.relative_error, .log_intensity = dimness.error, .energy = energy_.error};
+        weigh_lines(dimness);
     }
 
     /// Finds each line's bin of the digest, and its strength over the bin's scale. No bins means no digest.
-    void weigh_lines()
+    void weigh_lines(const Coded &dimness)
     {
-        for (const Row &row : rows_) slots_ = std::max<std::size_t>(slots_, row.species + 1);
-        for (const Row &row : rows_) {
-            const double energy = row.split(energy_field) - page_.index.energy.base;
-            const double dimness = row.split(log_intensity_field) - page_.index.log_intensity.base;
-            const auto bin = static_cast<std::size_t>(std::max(energy, 0.0) / digest_bin);
-            bins_ = std::max(bins_, (bin + 1) * slots_);
-            if (bins_ > most_layers * layer_lines || (row.has_intensity() && dimness < -900)) { // past a double
-                bins_ = 0;
-                return;
-            }
+        slots_ = std::ranges::max(slot_of_) + 1;
+        bin_of_.resize(sorted_.size());
+        weights_.resize(sorted_.size());
+        std::size_t bins = 0;
+        for (std::size_t at = 0; at < sorted_.size(); at++) {
+            const double energy = energy_.scale.step * energy_.codes[at], dim = dimness.scale.step * dimness.codes[at];
+            const auto bin = static_cast<std::int64_t>(energy * (1 / digest_bin));
+            bins = std::max(bins, (bin + 1) * slots_);
+            if (bins > most_layers * layer_lines || dim > 900) return; // past a double
             const double within = energy - static_cast<double>(bin) * digest_bin;
-            weights_.emplace_back(bin * slots_ + row.species,
-                                  row.has_intensity() ? std::exp2(dimness + weighing_slope * within) : 0);
+            bin_of_[at] = static_cast<std::uint32_t>(bin * slots_ + slot_of_[at]);
+            weights_[at] = dimness.codes[at] >= 0 ? std::exp2(weighing_slope * within - dim) : 0;
         }
+        bins_ = bins;
     }
 
     /// Bounds one kind of width, and adds it to the digest.
     void survey(const Coded &hwhm, const Coded &exponent, bool is_self, EncodedPage::Gas &gas) const
     {
-        std::array<Interval, anchors> bounds;
-        Interval exponents;
+        static_assert(first_anchor == anchor_step && weighing_anchor == 2);
+        const auto power_of = [&](std::int32_t code) { return static_cast<float>(exponent.scale.at(code)); };
+        OfCode factor_of(
+            [&](std::int32_t code) { return std::exp2(-static_cast<float>(anchor_step) * power_of(code)); });
+        std::vector<float> widths(sorted_.size()), factors(sorted_.size());
         std::vector<Bin> bins(bins_);
-        for (std::size_t at = 0; at < rows_.size(); at++) {
-            const auto power = static_cast<float>(exponent.scale.at(exponent.codes[at]));
-            const float factor = std::exp2(-static_cast<float>(anchor_step) * power);
-            static_assert(first_anchor == anchor_step && weighing_anchor == 2);
+        for (std::size_t at = 0; at < sorted_.size(); at++) {
             const auto at_296 = static_cast<float>(hwhm.scale.at(hwhm.codes[at]));
-            float width = at_296 / factor;
-            for (Interval &bound : bounds) bound.take(std::exchange(width, width * factor));
-            exponents.take(power);
+            factors[at] = factor_of(exponent.codes[at]);
+            widths[at] = at_296 / factors[at];
             if (bins.empty()) continue;
-            Bin &bin = bins[weights_[at].first];
-            const double wing = weights_[at].second * at_296 * factor;
-            bin = {bin.wing + wing, bin.energy + wing * rows_[at].fields[energy_field], bin.exponent + wing * power,
-                   bin.position + wing * page_.words[at]};
+            Bin &bin = bins[bin_of_[at]];
+            const double wing = weights_[at] * at_296 * factors[at];
+            bin = {bin.wing + wing, bin.energy + wing * energy_.scale.at(energy_.codes[at]),
+                   bin.exponent + wing * exponent.scale.at(exponent.codes[at]),
+                   bin.position + wing * position_.codes[at]};
         }
-        (is_self ? gas.index.bounds.self : gas.index.bounds.air) = bounds;
-        gas.index.bounds.exponent.take(exponents);
+        for (Interval &bound : is_self ? gas.index.bounds.self : gas.index.bounds.air) {
+            std::tie(bound.least, bound.greatest) = range_of<float>(widths);
+#pragma omp simd
+            for (std::size_t at = 0; at < sorted_.size(); at++) widths[at] *= factors[at];
+        }
+        const auto [least, greatest] = range_of<std::int32_t>(exponent.codes);
+        gas.index.bounds.exponent.take({power_of(least), power_of(greatest)});
         for (std::size_t number = 0; number < bins.size(); number++) {
             const Bin &bin = bins[number];
             if (bin.wing == 0) continue;
@@ -245,23 +318,20 @@ private:
         }
     }
 
-    void encode_widths()
+    void encode_widths(const Coded &air, const Coded &self, const Coded &air_power, const Coded &self_power,
+                       const Coded &shift)
     {
-        const auto plain = [&](LineField field) {
-            return column([=](const Row &row) { return row.fields[field]; }, short_code);
-        };
-        const Coded air = plain(air_hwhm_field), self = plain(self_hwhm_field), air_power = plain(air_exponent_field),
-                    self_power = plain(self_exponent_field), shift = split_column(shift_field, shift_code);
-        const std::size_t count = rows_.size();
+        const std::size_t count = sorted_.size();
         EncodedPage::Gas &gas = page_.gases.emplace_back();
         gas.index = {0, 0, 0, 0, air.scale, self.scale, air_power.scale, self_power.scale, shift.scale, {}};
-        gas.words.resize(page_columns * count);
-        for (std::size_t at = 0; at < count; at++) {
-            gas.words[at] = joined_codes(air.codes[at], self.codes[at], 16);
-            gas.words[count + at] = joined_codes(air_power.codes[at], self_power.codes[at], 16);
-            gas.words[2 * count + at] = joined_codes(rows_[at].species, shift.codes[at], 8);
-            gas.index.bounds.shift.take(static_cast<float>(shift.scale.at(shift.codes[at])));
-        }
+        gas.words = in_place([&](std::size_t at) {
+            return std::array{joined_codes(air.codes[at], self.codes[at], 16),
+                              joined_codes(air_power.codes[at], self_power.codes[at], 16),
+                              joined_codes(slot_of_[at], shift.codes[at], 8)};
+        });
+        const auto [least, greatest] = range_of<std::int32_t>(shift.codes);
+        gas.index.bounds.shift = {static_cast<float>(shift.scale.at(least)),
+                                  static_cast<float>(shift.scale.at(greatest))};
         survey(air, air_power, false, gas);
         survey(self, self_power, true, gas);
         if (gas.digest.size() > count / lines_per_digest_entry) gas.digest.clear();
@@ -271,7 +341,7 @@ private:
         Interval hwhm;
         for (const auto &kind : {gas.index.bounds.air, gas.index.bounds.self})
             for (const Interval &bound : kind) hwhm.take(bound);
-        page_.rounding = worse_of(page_.rounding, {.shift = shift.error / low_,
+        page_.rounding = worse_of(page_.rounding, {.shift = shift.error / sorted_.front().first,
                                                    .hwhm = std::max(air.relative_error, self.relative_error),
                                                    .exponent = std::max(air_power.error, self_power.error),
                                                    .relative_shift = shift.error > 0 ? shift.error / hwhm.least : 0});
@@ -279,9 +349,8 @@ private:
 
     void encode_quanta()
     {
-        std::vector<Quanta> quanta;
-        quanta.reserve(order_.size());
-        for (const std::uint32_t at : order_) quanta.push_back(lines_.quanta[at]);
+        std::vector<Quanta> quanta(sorted_.size());
+        for (std::size_t at = 0; at < sorted_.size(); at++) quanta[places_[at]] = lines_.quanta[sorted_[at].second];
         uLongf bytes = compressBound(quanta.size() * sizeof(Quanta));
         page_.quanta.resize(bytes);
         if (compress2(reinterpret_cast<Bytef *>(page_.quanta.data()), &bytes,
@@ -292,12 +361,15 @@ private:
     }
 
     const LineRows &lines_;
+    std::span<const PlacedRow> sorted_; ///< each vector below is in this order
     std::size_t layers_;
-    std::vector<std::uint32_t> order_;
-    double low_;
-    std::vector<Row> rows_; ///< in the page's order, with slots for species
+    std::vector<std::uint32_t> places_;
+    std::vector<double> values_;
+    std::vector<std::uint8_t> slot_of_;
+    Coded position_, energy_;
     std::size_t slots_ = 0, bins_ = 0;
-    std::vector<std::pair<std::size_t, double>> weights_;
+    std::vector<std::uint32_t> bin_of_;
+    std::vector<double> weights_;
     EncodedPage page_{};
 };
 

@@ -28,6 +28,27 @@ struct Scale {
     double base, step;
 };
 
+/// A function of a code, which remembers its values: a page's exponents seldom have more than a few dozen.
+template <class Function> class OfCode {
+public:
+    explicit OfCode(Function function) : function_(function) { codes_.fill(-1); }
+
+    auto operator()(std::int32_t code)
+    {
+        const std::size_t at = static_cast<std::size_t>(code) % codes_.size();
+        if (codes_[at] != code) {
+            codes_[at] = code;
+            values_[at] = function_(code);
+        }
+        return values_[at];
+    }
+
+private:
+    Function function_;
+    std::array<std::int32_t, 256> codes_;
+    std::array<std::invoke_result_t<Function, std::int32_t>, 256> values_{};
+};
+
 struct Page {
     [[nodiscard]] double low() const { return position.base; }
     [[nodiscard]] double high() const { return position.at(last_code); }

@@ -4,8 +4,10 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <exception>
+#include <optional>
 #include <vector>
 
 #include "runtime/process.hpp"
@@ -43,6 +45,35 @@ template <class Body> void parallel_for(std::size_t count, Body body)
     }
     for (const std::exception_ptr &failure : failures)
         if (failure) std::rethrow_exception(failure);
+}
+
+/// Calls take(make(index)) for each index. The takes run one at a time and in order, while other threads make more.
+template <class Make, class Take> void parallel_in_order(std::size_t count, Make make, Take take)
+{
+    std::exception_ptr first_failure;
+    std::atomic<bool> has_failed = false;
+#pragma omp parallel for ordered schedule(dynamic) if (count > 1)
+    for (std::size_t at = 0; at < count; at++) {
+        const StandardArithmetic arithmetic;
+        std::optional<decltype(make(at))> made;
+        std::exception_ptr failure;
+        try {
+            if (!has_failed) made.emplace(make(at));
+        } catch (...) {
+            failure = std::current_exception();
+        }
+#pragma omp ordered
+        if (!has_failed) {
+            try {
+                if (made) take(*made);
+            } catch (...) {
+                failure = std::current_exception();
+            }
+            first_failure = failure;
+            has_failed = failure != nullptr;
+        }
+    }
+    if (first_failure) std::rethrow_exception(first_failure);
 }
 
 } // namespace trifid

@@ -148,27 +148,24 @@ void Basis<Types>::upload_terms(const BoxPoint &point, bool with_terms, std::spa
     watch.stage("basis");
 }
 
-/// Drops the planes that no term uses, and leaves room for `more`.
-template <class Types> void Basis<Types>::repack(tf_index more, Stopwatch &watch)
+/// Without the planes that no term uses, and with room for `more`. The terms are pointed into it.
+template <class Types> BasisTable<Types> Basis<Types>::repacked(tf_index more, Stopwatch &watch)
 {
-    std::vector<tf_index *> places;
+    std::vector<tf_index> places;
     for (auto &of_plane : kept_)
-        for (auto &[node, place] : of_plane) places.push_back(&place);
-    std::ranges::sort(places, {}, [](const tf_index *place) { return *place; });
-    const auto count = static_cast<std::size_t>(used_ * cells_);
-    const auto copy = std::make_unique_for_overwrite<Real[]>(count);
-    watch.download();
-    table_.download({copy.get(), count});
-    used_ = 0;
-    for (tf_index *place : places) {
-        if (*place != used_) std::copy_n(copy.get() + *place * cells_, cells_, copy.get() + used_ * cells_);
-        *place = used_++;
-    }
-    capacity_ = used_ + more;
+        for (auto &[node, place] : of_plane) places.push_back(std::exchange(place, std::ssize(places)));
+    used_ = std::ssize(places);
     watch.upload();
-    table_ = DeviceArray<Real>(device_);
-    table_.reserve(capacity_ * cells_);
-    table_.upload({copy.get(), static_cast<std::size_t>(used_ * cells_)});
+    DeviceArray<tf_index> on_device(device_);
+    on_device.upload(places);
+    watch.stage("basis");
+    BasisTable<Types> made(device_);
+    made.capacity = (used_ + more) * cells_;
+    made.reals.reserve(made.capacity);
+    if (used_ > 0)
+        device_.launch<Real>(Kernel::basis_keep, {divide_up(cells_, Types::BASIS_CELLS), used_}, Types::BASIS_CELLS,
+                             table_.reals, on_device, cells_, made.reals);
+    return made;
 }
 
 /// Puts what the terms so far miss of `truth` behind the table's planes, and measures it.
@@ -177,13 +174,13 @@ typename Basis<Types>::Extents Basis<Types>::miss(const DeviceArray<Real> &truth
                                                   bool with_terms, Stopwatch &watch)
 {
     const tf_index count = with_terms ? Types::MOMENT_PLANES : 1;
-    if (used_ + count > capacity_) repack(used_ / 2 + 16 * Types::MOMENT_PLANES, watch);
+    if ((used_ + count) * cells_ > table_.capacity) table_ = repacked(used_ / 2 + 16 * Types::MOMENT_PLANES, watch);
     upload_terms(point, with_terms, {}, watch);
     device_.launch<Real>(Kernel::basis_extend, {divide_up(cells_, Types::BASIS_CELLS), count}, Types::BASIS_CELLS,
-                         truth, trend_, cells_, scaling(point), terms_, starts_, used_, table_);
+                         truth, trend_, cells_, scaling(point), terms_, starts_, used_, table_.reals);
     std::vector<typename Types::index_span> spans;
     for (tf_index plane = used_; plane < used_ + count; plane++) spans.push_back({plane * cells_, cells_});
-    return extents_.measure(table_, spans, watch);
+    return extents_.measure(table_.reals, spans, watch);
 }
 
 template <class Types> bool Basis<Types>::extend(const Node &node, const Goal &goal, Stopwatch &watch)
@@ -222,18 +219,25 @@ template <class Types> bool Basis<Types>::passes_checks(const Goal &goal, Stopwa
     });
 }
 
-template <class Types> bool Basis<Types>::build(const Goal &goal, Stopwatch &watch)
+template <class Types> bool Basis<Types>::grow(const Goal &goal, Stopwatch &watch)
 {
     if (!extend({}, goal, watch)) return false;
     std::size_t tried = 0;
     for (const double threshold : thresholds) {
         while (const std::optional<Node> node = next_node(threshold * goal.allowed))
             if (!extend(*node, goal, watch)) return false;
-        if (std::exchange(tried, sizes_.size()) == sizes_.size() || !passes_checks(goal, watch)) continue;
-        repack(0, watch);
-        return true;
+        if (std::exchange(tried, sizes_.size()) != sizes_.size() && passes_checks(goal, watch)) return true;
     }
     return false;
+}
+
+template <class Types> bool Basis<Types>::build(const Goal &goal, Stopwatch &watch)
+{
+    std::swap(table_, goal.draft);
+    const bool is_reached = grow(goal, watch);
+    if (is_reached) goal.draft = repacked(0, watch);
+    std::swap(table_, goal.draft);
+    return is_reached;
 }
 
 template <class Types>
@@ -251,8 +255,8 @@ void Basis<Types>::evaluate(const Conditions &gas, std::span<const Direction> di
     slopes_.upload(slopes);
     upload_terms(point, true, directions, watch);
     const tf_index groups = divide_up(cells_, Types::BASIS_CELLS);
-    device_.launch<Real>(Kernel::basis_sum, {groups, Types::MOMENT_PLANES}, Types::BASIS_CELLS, table_, trend_, cells_,
-                         scaling(point), terms_, starts_, 1 + static_cast<int>(slopes.size()), out);
+    device_.launch<Real>(Kernel::basis_sum, {groups, Types::MOMENT_PLANES}, Types::BASIS_CELLS, table_.reals, trend_,
+                         cells_, scaling(point), terms_, starts_, 1 + static_cast<int>(slopes.size()), out);
     device_.launch<Real>(Kernel::basis_slopes, {groups, std::ssize(slopes)}, Types::BASIS_CELLS, trend_, lattice,
                          slopes_, out);
 }

@@ -14,6 +14,13 @@ namespace trifid {
 /// The most that Newton's form on the first `nodes` nodes misses of a function, between -1 and 1.
 double interpolation_error(std::size_t nodes, const std::function<double(double)> &function);
 
+template <class Types> struct BasisTable {
+    explicit BasisTable(Device &device) : reals(device) {}
+
+    DeviceArray<typename Types::real> reals;
+    tf_index capacity = 0;
+};
+
 template <class Types> class Basis {
 public:
     using Real = typename Types::real;
@@ -26,6 +33,7 @@ public:
         std::array<double, planes> weights;
         double allowed;
         tf_index most_planes;
+        BasisTable<Types> &draft; ///< where one basis after another grows, since new memory is slow to get
     };
 
     /// A very short step through the box, and the slopes along it of what the table leaves out.
@@ -53,17 +61,19 @@ private:
     [[nodiscard]] std::optional<Node> next_node(double threshold) const;
     [[nodiscard]] double pressure_at(const BoxPoint &point) const;
     void upload_terms(const BoxPoint &point, bool with_terms, std::span<const Direction> directions, Stopwatch &watch);
-    void repack(tf_index more, Stopwatch &watch);
+    BasisTable<Types> repacked(tf_index more, Stopwatch &watch);
     Extents miss(const DeviceArray<Real> &truth, const BoxPoint &point, bool with_terms, Stopwatch &watch);
     bool extend(const Node &node, const Goal &goal, Stopwatch &watch);
     bool passes_checks(const Goal &goal, Stopwatch &watch);
+    bool grow(const Goal &goal, Stopwatch &watch);
 
     Device &device_;
     ConditionBox box_;
-    tf_index cells_, used_ = 0, capacity_ = 0; ///< the last two count the table's planes
-    std::map<Node, double> sizes_;             ///< of what each node added
+    tf_index cells_, used_ = 0;    ///< the second counts the table's planes
+    std::map<Node, double> sizes_; ///< of what each node added
     std::array<std::vector<std::pair<Node, tf_index>>, planes> kept_;
-    DeviceArray<Real> table_, trend_;
+    BasisTable<Types> table_;
+    DeviceArray<Real> trend_;
     DeviceArray<typename Types::basis_term> terms_;
     DeviceArray<int> starts_;
     DeviceArray<typename Types::basis_slope> slopes_;

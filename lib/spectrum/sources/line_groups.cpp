@@ -1,8 +1,6 @@
 // Sorts the lines of a stretch into groups that are alike enough to share one class throughout a box.
 #include "spectrum/sources/line_groups.hpp"
 
-#include <omp.h>
-
 #include <cmath>
 
 #include "runtime/parallel.hpp"
@@ -24,9 +22,9 @@ std::vector<std::uint64_t> by_position(const Page &page, const std::int32_t *cod
     return order;
 }
 
-std::vector<std::int32_t> chosen_words(const ByteView &part, std::size_t count, std::span<const std::uint32_t> chosen)
+std::vector<std::int32_t> chosen_words(const std::int32_t *words, std::size_t count,
+                                       std::span<const std::uint32_t> chosen)
 {
-    const auto *words = reinterpret_cast<const std::int32_t *>(part.bytes.data());
     std::vector<std::int32_t> copy(page_columns * chosen.size());
     for (std::size_t column = 0; column < page_columns; column++)
         for (std::size_t at = 0; at < chosen.size(); at++)
@@ -57,27 +55,59 @@ Shapes GroupBounds::shapes_at(const ConditionBox &box, const Conditions &gas) co
             std::sqrt(warmth) * of[doppler_trait].greatest};
 }
 
-std::vector<LineSorter::Traits> LineSorter::traits_of(std::span<const Row> rows) const
+/// A page's lines as they are stored. Only those that stay exact are decoded in full.
+struct LineSorter::PageCodes {
+    PageCodes(const PackedList &list, std::size_t number)
+        : page(list.pages()[number]), scales(list.widths()[number]), slots(list.store->slots),
+          count(static_cast<std::size_t>(page.count)), words(list.store->words({number, number + 1}, list.gas)),
+          lines(reinterpret_cast<const std::int32_t *>(words.lines.bytes.data())),
+          widths(reinterpret_cast<const std::int32_t *>(words.widths.bytes.data()))
+    {
+    }
+
+    [[nodiscard]] Species species(std::size_t at) const
+    {
+        const auto slot = static_cast<std::size_t>(widths[2 * count + at] & 0xFF);
+        return slots[slot < slots.size() ? slot : 0];
+    }
+
+    const Page &page;
+    const PageWidths &scales;
+    std::span<const Species> slots;
+    std::size_t count;
+    PageWords words;
+    const std::int32_t *lines, *widths;
+};
+
+std::vector<LineSorter::Traits> LineSorter::traits_of(const PageCodes &codes) const
 {
-    std::vector<Traits> all(rows.size());
-    for (std::size_t at = 0; at < rows.size(); at++) {
-        const auto &fields = rows[at].fields;
-        for (std::size_t end = 0; end < 2; end++) {
-            const auto log_temperature = static_cast<float>(corners_[end].log_temperature);
-            const float air = fields[air_hwhm_field] * std::exp2(log_temperature * fields[air_exponent_field]);
-            const float self = fields[self_hwhm_field] * std::exp2(log_temperature * fields[self_exponent_field]);
-            for (const std::size_t corner : {end, end + 2}) {
-                const auto fraction = static_cast<float>(corners_[corner].mole_fraction);
-                all[at][first_lorentz_trait + corner] = (1 - fraction) * air + fraction * self;
-            }
-        }
-        all[at][doppler_trait] = static_cast<float>(corners_[0].doppler[rows[at].species]);
-        all[at][shift_trait] = fields[shift_field];
+    const auto at_both_ends = [&](Scale exponent) {
+        return OfCode([this, exponent](std::int32_t code) {
+            return std::array{static_cast<float>(std::exp2(corners_[0].log_temperature * exponent.at(code))),
+                              static_cast<float>(std::exp2(corners_[1].log_temperature * exponent.at(code)))};
+        });
+    };
+    auto air_factors = at_both_ends(codes.scales.air_exponent), self_factors = at_both_ends(codes.scales.self_exponent);
+    std::array<float, 4> fractions{};
+    for (std::size_t corner = 0; corner < 4; corner++)
+        fractions[corner] = static_cast<float>(corners_[corner].mole_fraction);
+    std::vector<Traits> all(codes.count);
+    for (std::size_t at = 0; at < codes.count; at++) {
+        const std::int32_t hwhm = codes.widths[at], exponent = codes.widths[codes.count + at];
+        const auto air = static_cast<float>(codes.scales.air_hwhm.at(hwhm & 0xFFFF)),
+                   self = static_cast<float>(codes.scales.self_hwhm.at(hwhm >> 16 & 0xFFFF));
+        const auto of_air = air_factors(exponent & 0xFFFF), of_self = self_factors(exponent >> 16 & 0xFFFF);
+        for (std::size_t corner = 0; corner < 4; corner++)
+            all[at][first_lorentz_trait + corner] =
+                (1 - fractions[corner]) * (air * of_air[corner % 2]) + fractions[corner] * (self * of_self[corner % 2]);
+        all[at][doppler_trait] = static_cast<float>(corners_[0].doppler[codes.species(at)]);
+        all[at][shift_trait] =
+            static_cast<float>(codes.scales.shift.at(codes.widths[2 * codes.count + at] >> 8 & 0xFFFFFF));
     }
     return all;
 }
 
-/// judge(page, rows, traits, fates) sets the fate of each line of a page.
+/// judge(codes, traits, fates) sets the fate of each line of a page.
 template <class Judge>
 std::array<LineGroup, 2> LineSorter::sort_lines(const PackedList &list, PageRange pages, LineBatch &exact,
                                                 Judge judge) const
@@ -88,30 +118,31 @@ std::array<LineGroup, 2> LineSorter::sort_lines(const PackedList &list, PageRang
         std::vector<Row> exact;
     };
     const auto sort_page = [&](std::size_t page) {
-        const PageWords words = list.store->words({page, page + 1}, list.gas);
-        const std::vector<Row> rows = list.decode(page).rows;
-        const std::vector<Traits> found = traits_of(rows);
-        std::vector<Fate> fates(rows.size(), first_group);
-        judge(list.pages()[page], rows, found, fates);
+        const PageCodes codes(list, page);
+        const std::vector<Traits> found = traits_of(codes);
+        std::vector<Fate> fates(codes.count, first_group);
+        judge(codes, found, fates);
+        std::array<std::vector<std::uint32_t>, no_strength + 1> chosen;
+        for (const std::uint64_t key : by_position(codes.page, codes.lines))
+            chosen[fates[static_cast<std::uint32_t>(key)]].push_back(static_cast<std::uint32_t>(key));
         Sorted sorted{};
-        std::array<std::vector<std::uint32_t>, 2> chosen;
-        for (const std::uint64_t key :
-             by_position(list.pages()[page], reinterpret_cast<const std::int32_t *>(words.lines.bytes.data()))) {
-            const auto at = static_cast<std::uint32_t>(key);
-            if (fates[at] == kept_exact) sorted.exact.push_back(rows[at]);
-            if (fates[at] > second_group) continue;
-            chosen[fates[at]].push_back(at);
-            for (std::size_t trait = 0; trait < traits; trait++) sorted.bounds[fates[at]][trait].take(found[at][trait]);
-        }
         for (std::size_t side = 0; side < 2; side++) {
+            std::array<Interval, traits> bounds;
+            for (const std::uint32_t at : chosen[side])
+#pragma GCC unroll 6
+                for (std::size_t trait = 0; trait < traits; trait++) bounds[trait].take(found[at][trait]);
+            sorted.bounds[side] = bounds;
             EncodedPage &made = sorted.pages[side];
-            made.index = list.pages()[page];
+            made.index = codes.page;
             made.index.count = static_cast<std::int32_t>(chosen[side].size());
             made.index.layers = 1;
-            made.words = chosen_words(words.lines, rows.size(), chosen[side]);
-            made.gases = {{list.widths()[page], {}, {}}};
-            made.gases[0].words = chosen_words(words.widths, rows.size(), chosen[side]);
+            made.words = chosen_words(codes.lines, codes.count, chosen[side]);
+            made.gases = {{codes.scales, {}, {}}};
+            made.gases[0].words = chosen_words(codes.widths, codes.count, chosen[side]);
         }
+        sorted.exact.resize(chosen[kept_exact].size());
+        decode_page(codes.page, chosen_words(codes.lines, codes.count, chosen[kept_exact]).data(), codes.scales,
+                    chosen_words(codes.widths, codes.count, chosen[kept_exact]).data(), codes.slots, sorted.exact);
         return sorted;
     };
     std::array<LineGroup, 2> groups;
@@ -121,11 +152,9 @@ std::array<LineGroup, 2> LineSorter::sort_lines(const PackedList &list, PageRang
         stores[side]->slots = list.store->slots;
         groups[side] = {{stores[side], list.catalogue}, {HUGE_VAL, 0, {}}};
     }
-    const std::size_t together = 4 * static_cast<std::size_t>(omp_get_max_threads());
-    for (std::size_t first = pages.first; first < pages.end; first += together) {
-        std::vector<Sorted> batch(std::min(together, pages.end - first));
-        parallel_for(batch.size(), [&](std::size_t k) { batch[k] = sort_page(first + k); });
-        for (const Sorted &sorted : batch) {
+    parallel_in_order(
+        pages.size(), [&](std::size_t k) { return sort_page(pages.first + k); },
+        [&](const Sorted &sorted) {
             exact.rows.insert(exact.rows.end(), sorted.exact.begin(), sorted.exact.end());
             for (std::size_t side = 0; side < 2; side++) {
                 const Page &page = sorted.pages[side].index;
@@ -136,38 +165,35 @@ std::array<LineGroup, 2> LineSorter::sort_lines(const PackedList &list, PageRang
                 bounds.high = std::max(bounds.high, page.high());
                 for (std::size_t trait = 0; trait < traits; trait++) bounds.of[trait].take(sorted.bounds[side][trait]);
             }
-        }
-    }
+        });
     for (const auto &store : stores) store->seal();
     return groups;
 }
 
 LineGroup LineSorter::weak_lines(const PackedList &list, PageRange pages, double spacing, LineBatch &exact) const
 {
-    const auto judge = [&](const Page &page, std::span<const Row> rows, std::span<const Traits> found,
-                           std::span<Fate> fates) {
+    const auto judge = [&](const PageCodes &codes, std::span<const Traits> found, std::span<Fate> fates) {
+        const Page &page = codes.page;
+        const std::int32_t *dimness = codes.lines + codes.count, *energy = dimness + codes.count;
         const auto bins =
-            static_cast<std::size_t>(std::min((page.high() - page.low()) / spacing, 1.0 * page.count)) + 1;
-        const double per_cm1 = page.high() > page.low() ? static_cast<double>(bins) / (page.high() - page.low()) : 0;
-        for (std::size_t end = 0; end < 2; end++) {
-            const Gas &gas = corners_[end];
-            const double slope = gas.energy_slope();
-            std::vector<std::pair<double, std::size_t>> strongest(bins, {-HUGE_VAL, rows.size()});
-            for (std::size_t at = 0; at < rows.size(); at++) {
-                const Row &row = rows[at];
-                const double strength = row.fields[log_intensity_field] + slope * row.fields[energy_field] +
-                                        gas.log_population[row.species];
-                const double bin =
-                    std::clamp((row.split(position_field) - page.low()) * per_cm1, 0.0, static_cast<double>(bins - 1));
-                auto &best = strongest[static_cast<std::size_t>(bin)];
-                if (strength > best.first) best = {strength, at};
+            static_cast<std::int64_t>(std::min((page.high() - page.low()) / spacing, 1.0 * page.count)) + 1;
+        const double per_code = static_cast<double>(bins) / (page.last_code + 1.0);
+        for (const Gas &gas : std::span(corners_).first(2)) {
+            const double per_energy = gas.energy_slope() * page.energy.step;
+            std::vector<std::pair<double, std::size_t>> strongest(bins, {-HUGE_VAL, codes.count});
+            for (std::size_t at = 0; at < codes.count; at++) {
+                const double strength = page.log_intensity.step * dimness[at] + per_energy * energy[at] +
+                                        gas.log_population[codes.species(at)];
+                auto &best = strongest[std::min(static_cast<std::int64_t>(codes.lines[at] * per_code), bins - 1)];
+                if (strength > best.first && dimness[at] >= 0) best = {strength, at};
             }
             for (const auto &[strength, at] : strongest)
-                if (at < rows.size()) fates[at] = kept_exact;
+                if (at < codes.count) fates[at] = kept_exact;
         }
-        for (std::size_t at = 0; at < rows.size(); at++) {
-            if (!(std::ranges::min(std::span(found[at]).first(doppler_trait)) > 0)) fates[at] = kept_exact;
-            if (!rows[at].has_intensity()) fates[at] = no_strength;
+        for (std::size_t at = 0; at < codes.count; at++) {
+            const Traits &own = found[at];
+            if (!(std::min(std::min(own[0], own[1]), std::min(own[2], own[3])) > 0)) fates[at] = kept_exact;
+            if (dimness[at] < 0) fates[at] = no_strength;
         }
     };
     return sort_lines(list, pages, exact, judge)[0];
@@ -180,7 +206,7 @@ std::array<LineGroup, 2> LineSorter::split(const LineGroup &group, Trait trait) 
         trait < doppler_trait ? std::sqrt(range.least) * std::sqrt(range.greatest) : (range.least + range.greatest) / 2;
     LineBatch none;
     return sort_lines(group.list, group.list.all(), none,
-                      [&](const Page &, std::span<const Row>, std::span<const Traits> found, std::span<Fate> fates) {
+                      [&](const PageCodes &, std::span<const Traits> found, std::span<Fate> fates) {
                           for (std::size_t at = 0; at < fates.size(); at++)
                               fates[at] = found[at][trait] < middle ? first_group : second_group;
                       });

@@ -38,12 +38,13 @@ public:
     [[nodiscard]] std::array<LineGroup, 2> split(const LineGroup &group, Trait trait) const;
 
 private:
+    struct PageCodes;
     using Traits = std::array<float, traits>;
     enum Fate : std::uint8_t { first_group, second_group, kept_exact, no_strength };
 
     template <class Judge>
     std::array<LineGroup, 2> sort_lines(const PackedList &list, PageRange pages, LineBatch &exact, Judge judge) const;
-    [[nodiscard]] std::vector<Traits> traits_of(std::span<const Row> rows) const;
+    [[nodiscard]] std::vector<Traits> traits_of(const PageCodes &codes) const;
 
     std::vector<Gas> corners_;
 };

@@ -51,7 +51,7 @@ public:
     {
     }
 
-    bool build(const LineGroup &group, const Prepared::Job &job, double most_bytes)
+    bool build(const LineGroup &group, const Prepared::Job &job, double most_bytes, BasisTable<Types> &draft)
     {
         const PackedList &list = group.list;
         Stopwatch &watch = job.request.watch;
@@ -78,7 +78,7 @@ public:
                      cells = static_cast<double>(frame_.plan_at(box_, box_.greatest).cells);
         const double planes = std::min({planes_per_line * static_cast<double>(group.size()) / cells, most_planes,
                                         most_bytes / (cells * sizeof(Real))});
-        if (!basis_.build({sample, weights(), checked_share * allowed, static_cast<tf_index>(planes)}, watch))
+        if (!basis_.build({sample, weights(), checked_share * allowed, static_cast<tf_index>(planes), draft}, watch))
             return false;
         return std::ranges::all_of(list.store->slots, [&](Species species) {
             const double middle = gas_at({}).log_population[species];
@@ -251,11 +251,12 @@ private:
     }
 
     template <class Types>
-    std::unique_ptr<Merged> merge(const LineGroup &group, const Frame &frame, const Job &job, double room) const
+    std::unique_ptr<Merged> merge(const LineGroup &group, const Frame &frame, const Job &job, double room)
     {
         auto merged = std::make_unique<MergedIn<Types>>(prepared_.workspace_, box_, frame);
         const auto largest = static_cast<double>(prepared_.workspace_.device.info().largest_buffer_bytes);
-        return merged->build(group, job, std::min(room, largest / 2)) ? std::move(merged) : nullptr;
+        BasisTable<Types> &draft = drafts_.get<Types>(prepared_.workspace_.device);
+        return merged->build(group, job, std::min(room, largest / 2), draft) ? std::move(merged) : nullptr;
     }
 
     /// Either all of it is merged or made exact, or it is left to be computed the full way.
@@ -320,6 +321,7 @@ private:
     const Job &job_;
     LineSorter sorter_;
     Task task_{};
+    PerPrecision<BasisTable> drafts_;
 };
 
 Prepared::Prepared(Workspace &workspace, const ConditionBox &box, const Job &job)
