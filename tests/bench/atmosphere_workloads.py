@@ -136,6 +136,6 @@ def atmospheres(build: Path, data: Path) -> None:
 
     print("atmospheres")
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
         for workload in a_band, transit, sky:
+            warnings.simplefilter("ignore")  # importing HAPI turns them on again
             workload(trifid, data)

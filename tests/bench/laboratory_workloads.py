@@ -104,7 +104,7 @@ def fit_by_scipy(trifid: Any, arguments: tuple[Any, ...], settings: dict[str, An
 
 
 def multi_spectrum_fit(trifid: Any, data: Path) -> None:
-    arguments, settings, of_mats = nist.carbon_dioxide(data)
+    arguments, settings, _ = nist.carbon_dioxide(data)
     settings |= {
         "window": None,
         "free": None,
@@ -116,7 +116,7 @@ def multi_spectrum_fit(trifid: Any, data: Path) -> None:
     theirs, result = timed(functools.partial(fit_by_scipy, trifid, arguments, settings), 1)
     print(
         f"  NIST's CO2 fit: {1e3 * ours:.1f} ms, {theirs / ours:.0f}x SciPy on HAPI; residuals {fit.residual_rms:.3e} "
-        f"against {1e-6 * result.fun.std():.3e}, and MATS's {np.sqrt((of_mats**2).mean()):.3e}"
+        f"against {1e-6 * result.fun.std():.3e}"
     )
 
 
