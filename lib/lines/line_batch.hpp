@@ -52,6 +52,7 @@ struct Row {
 struct ForeignWidth {
     double shift;
     float hwhm, exponent;
+    float self_hwhm, self_exponent; ///< a list that has none takes them from whichever gas is its broadener
 };
 
 /// The part of a record that names a line's levels, filled up with blanks.

@@ -118,7 +118,8 @@ LineBatch LineList::rows(std::size_t first, std::size_t count) const
         const auto value = [&](std::size_t column) { return columns_[column].elements()[first + at]; };
         const std::size_t lower = first_level_column();
         for (std::size_t column = line_fields; column < lower; column += partner_columns)
-            batch.widths.push_back({value(column + 2), value(column), value(column + 1)});
+            batch.widths.push_back({value(column + 2), value(column), value(column + 1), value(self_hwhm_field),
+                                    value(self_exponent_field)});
         if (has_levels())
             batch.levels.push_back(
                 {static_cast<std::uint32_t>(value(lower)), static_cast<std::uint32_t>(value(lower + 1))});

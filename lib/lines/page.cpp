@@ -173,16 +173,16 @@ public:
     EncodedPage run()
     {
         encode_lines();
-        const Coded self = plain_column(self_hwhm_field), self_power = plain_column(self_exponent_field);
-        encode_widths(plain_column(air_hwhm_field), self, plain_column(air_exponent_field), self_power,
-                      split_column(shift_field, shift_code));
+        encode_widths(plain_column(air_hwhm_field), plain_column(self_hwhm_field), plain_column(air_exponent_field),
+                      plain_column(self_exponent_field), split_column(shift_field, shift_code));
         for (std::size_t gas = 0, gases = lines_.more_gases(); gas < gases; gas++) {
             const auto foreign = [&](auto part, Precision precision) {
                 return column([&](std::size_t at) { return lines_.widths[sorted_[at].second * gases + gas].*part; },
                               precision);
             };
-            encode_widths(foreign(&ForeignWidth::hwhm, short_code), self, foreign(&ForeignWidth::exponent, short_code),
-                          self_power, foreign(&ForeignWidth::shift, shift_code));
+            encode_widths(foreign(&ForeignWidth::hwhm, short_code), foreign(&ForeignWidth::self_hwhm, short_code),
+                          foreign(&ForeignWidth::exponent, short_code),
+                          foreign(&ForeignWidth::self_exponent, short_code), foreign(&ForeignWidth::shift, shift_code));
         }
         if (!lines_.quanta.empty()) encode_quanta();
         return std::move(page_);

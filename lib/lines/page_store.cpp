@@ -132,7 +132,8 @@ LineBatch PageStore::decode(std::size_t page, std::span<const std::size_t> wante
         const std::vector<Row> rows = rows_for(wanted[k + 1]);
         for (std::size_t at = 0; at < count; at++)
             batch.widths[at * more + k] = {rows[at].split(shift_field), rows[at].fields[air_hwhm_field],
-                                           rows[at].fields[air_exponent_field]};
+                                           rows[at].fields[air_exponent_field], rows[at].fields[self_hwhm_field],
+                                           rows[at].fields[self_exponent_field]};
     }
     if (!with_quanta) return batch;
     if (!has_quanta)

@@ -99,8 +99,9 @@ void add_record(std::string_view record, std::span<const std::unique_ptr<Format>
         Line other = line;
         if (format) format->parse(record, other);
         if (std::string fault = line_fault(other); !fault.empty()) throw RecordFault{std::move(fault)};
-        batch.widths.push_back(
-            {other.air_shift, static_cast<float>(other.air_hwhm), static_cast<float>(other.air_exponent)});
+        batch.widths.push_back({other.air_shift, static_cast<float>(other.air_hwhm),
+                                static_cast<float>(other.air_exponent), static_cast<float>(other.self_hwhm),
+                                static_cast<float>(other.self_exponent)});
     }
     if (selection.with_quanta) batch.add_quanta(formats[0]->quanta(record));
 }

@@ -43,6 +43,23 @@ def widths(folder, **reading):
     return trifid.Lines(folder, **reading).read()["air_hwhm"]
 
 
+def test_each_packed_broadener_stands_in_for_missing_self_widths(make, here):
+    folder = make(broad="a0 0.08 0.6 0\n")
+    here(f"{folder}/40Ca-1H__He.broad", "a0 0.03 0.3 0\n")
+    trifid.pack(folder, "once.tfl", broadeners=["H2", "He"])
+    trifid.pack("once.tfl", "twice.tfl")
+    for packed in "once.tfl", "twice.tfl":
+        for gas, hwhm, exponent in ("H2", 0.08, 0.6), ("He", 0.03, 0.3):
+            lines = trifid.Lines(packed, broadener=gas).read()
+            assert_allclose(lines["self_hwhm"], hwhm, rtol=1e-6)
+            assert_allclose(lines["self_exponent"], exponent, rtol=1e-6)
+
+
+def test_loaded_lines_are_not_packed(make):
+    with pytest.raises(trifid.Error, match="packed from files or arrays"):
+        trifid.pack(trifid.Lines(make()))
+
+
 def test_a_definition_in_json(make):
     fields = [{"name": name} for name in ("ID", "E", "gtot", "J", "hunda:v", "K")]
     definition = {

@@ -291,7 +291,8 @@ def pack(
 ) -> Lines:
     """Pack these files in one call, as a `Packer` does."""
     check_names(selection, Selection.__optional_keys__)
-    settings = {"output": output, "broadener": listed(broadeners), "quanta": bool(quanta), "memory_limit": memory_limit}
+    gases = listed(broadeners) or None
+    settings = {"output": output, "broadener": gases, "quanta": bool(quanta), "memory_limit": memory_limit}
     set_lines(request := Request({**settings, **selection}), paths)
     return Lines._adopt(_core.request_pack(request.handle))
 

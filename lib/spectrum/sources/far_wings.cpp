@@ -206,7 +206,8 @@ std::shared_ptr<const LineList> FarWings::stand_ins() const
             const auto at_reference = static_cast<float>(hwhm * std::exp2(-gas_.log_temperature * part.exponent));
             if (k < 2) row.fields[k == 1 ? self_hwhm_field : air_hwhm_field] = at_reference;
             for (std::size_t partner = 1; partner < gases_.size(); partner++)
-                batch.widths.push_back({0, partner + 1 == k ? at_reference : 0, static_cast<float>(part.exponent)});
+                batch.widths.push_back(
+                    {0, partner + 1 == k ? at_reference : 0, static_cast<float>(part.exponent), 0, 0});
         }
     }
     if (batch.size() == 0) return nullptr;
