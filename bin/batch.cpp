@@ -152,8 +152,8 @@ private:
         own.set("memory-limit", arguments_.memory_limit);
         const trifid::Outcome outcome = own.request(context.progress, context.progress_user).convolve(context.device);
         const std::string &image = arguments_.images[part];
-        for (const std::string &warning : outcome.warnings())
-            context.warn({(warning.find(image) == warning.npos ? image + ": " : "") + warning});
+        for (std::string warning : outcome.warnings())
+            context.warn({warning.find(image) == warning.npos ? warning.insert(0, image + ": ") : warning});
     }
 
     const BatchCall &arguments_;

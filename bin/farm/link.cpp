@@ -14,7 +14,8 @@
 namespace cli {
 namespace {
 
-/// Results have their own, so that they can be left with their senders while other messages pass.
+/// Results have their own, so that they can be left with their senders while other messages pass. Warnings go
+/// with them, or the last result could end the job before its own warnings had come.
 enum Tag : std::uint8_t { notes, results };
 
 /// It follows a message's bytes. The ranks of a job have one byte order.
@@ -136,7 +137,8 @@ void MpiLink::start_sending(Message message)
 {
     const Envelope envelope = {static_cast<std::int64_t>(message.kind), message.worker, message.part, message.seconds};
     message.bytes.append(reinterpret_cast<const char *>(&envelope), sizeof envelope);
-    out_.push_back({message.rank, message.kind == Message::Kind::result ? results : notes, std::move(message.bytes)});
+    const bool is_of_part = message.kind == Message::Kind::result || message.kind == Message::Kind::warning;
+    out_.push_back({message.rank, is_of_part ? results : notes, std::move(message.bytes)});
     Transfer &going = out_.back();
     if (MPI_Isend(going.bytes.data(), static_cast<int>(going.bytes.size()), MPI_BYTE, going.rank, going.tag,
                   MPI_COMM_WORLD, &going.request) != MPI_SUCCESS)
@@ -149,11 +151,11 @@ std::vector<Message> MpiLink::exchange(std::size_t room)
     start_receiving(notes, SIZE_MAX);
     start_receiving(results, room);
     std::vector<Message> arrived;
-    std::vector<int> held_up; // a rank's notes are delivered in order
+    std::vector<std::pair<int, Tag>> held_up; // a rank's messages of one tag are delivered in order
     for (auto coming = in_.begin(); coming != in_.end();) {
-        const bool is_note = coming->tag == notes;
-        if ((is_note && std::ranges::count(held_up, coming->rank) > 0) || !coming->is_over()) {
-            if (is_note) held_up.push_back(coming->rank);
+        const std::pair stream(coming->rank, coming->tag);
+        if (std::ranges::count(held_up, stream) > 0 || !coming->is_over()) {
+            held_up.push_back(stream);
             ++coming;
             continue;
         }

@@ -10,8 +10,8 @@
 #include <cstdio>
 
 #include "backends/backend.hpp"
-#include "runtime/text.hpp"
 #include "jobs/warning_summary.hpp"
+#include "runtime/text.hpp"
 
 namespace trifid::api {
 namespace {

@@ -182,7 +182,8 @@ void ImageSmoothing::follow_beams(const Profile &profile, Warnings &warnings)
     }
     if (element_count(sky.shape()) == 1) return;
     if (known.empty()) {
-        warnings.add(text(world_.label, " has values for each beam, but no BMAJ; they stay those for its old beam"));
+        warnings.add(text(world_.label, " has a BUNIT per beam but no BMAJ, so its values are not rescaled to the new "
+                                        "beam; add BMAJ and BMIN to its header"));
         return;
     }
     after_ = before_;

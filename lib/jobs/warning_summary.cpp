@@ -10,7 +10,7 @@
 namespace trifid::jobs {
 namespace {
 
-constexpr std::size_t most_others_named = 4, opening_words = 6;
+constexpr std::size_t most_others_named = 4, opening_words = 12;
 
 /// Less any punctuation after it.
 std::string bare_word(const std::string &word)
@@ -24,15 +24,37 @@ bool is_numeral(const std::string &word)
            bare_word(word).find_first_not_of("0123456789.e+-%") == word.npos;
 }
 
+/// The name of a file, if that is all that sets `other` apart from `first`. It may have spaces in it.
+std::optional<std::string> distinguishing_file(std::span<const std::string> first, std::span<const std::string> other)
+{
+    constexpr std::size_t least_shared = 4;
+    const auto drop_shared = [&](auto end, auto rest) {
+        std::size_t count = 0;
+        for (; first.size() > 1 && other.size() > 1 && end(first) == end(other); count++)
+            first = rest(first), other = rest(other);
+        return count;
+    };
+    const std::size_t after =
+        drop_shared([](auto words) { return words.back(); }, [](auto words) { return words.first(words.size() - 1); });
+    drop_shared([](auto words) { return words.front(); }, [](auto words) { return words.subspan(1); });
+    const auto ends_in_file = [](std::span<const std::string> words) {
+        return !words.empty() && !is_numeral(words.back()) && bare_word(words.back()).find('.') != std::string::npos;
+    };
+    if (after < least_shared || !ends_in_file(first) || !ends_in_file(other)) return std::nullopt;
+    std::string name = other[0];
+    for (const std::string &word : other.subspan(1)) name.append(" ").append(word);
+    return bare_word(name);
+}
+
 /// The word that sets `other` apart from `first`, or "" if several numbers do. Nothing if they are not alike.
 std::optional<std::string> distinguishing_word(std::span<const std::string> first, std::span<const std::string> other)
 {
-    if (first.size() != other.size()) return std::nullopt;
+    if (first.size() != other.size()) return distinguishing_file(first, other);
     std::vector<std::string> names, numbers;
     for (std::size_t k = 0; k < first.size(); k++)
         if (first[k] != other[k])
             (is_numeral(first[k]) && is_numeral(other[k]) ? numbers : names).push_back(bare_word(other[k]));
-    if (names.size() > 1) return std::nullopt;
+    if (names.size() > 1) return distinguishing_file(first, other);
     return !names.empty() ? names[0] : numbers.size() == 1 ? numbers[0] : "";
 }
 

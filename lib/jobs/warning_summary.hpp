@@ -6,7 +6,8 @@
 
 namespace trifid::jobs {
 
-/// Warnings are alike if they differ only in their numbers and in one other word. The first stands for the rest.
+/// Warnings are alike if they differ only in their numbers and in one other word, or in a file's name. The first stands
+/// for the rest.
 class WarningSummary {
 public:
     /// Returns whether it is the first of its kind.

@@ -1,6 +1,7 @@
 """What the tests of grids and batches share: the program, alone or on real MPI ranks over the loopback."""
 
 import os
+import shlex
 import signal
 import subprocess
 import time
@@ -31,7 +32,7 @@ class Run:
     def __init__(self, words, ranks=0, program=PROGRAM, before=None, **variables):
         launcher = ["mpirun", "--bind-to", "none", "-np", str(ranks)] if ranks else []
         self.process = subprocess.Popen(
-            [*launcher, program, *words.split()], stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True,
+            [*launcher, program, *shlex.split(words)], stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True,
             env=os.environ | MPI | {"TRIFID_DEVICE": "cpu"} | variables, preexec_fn=before,
         )  # fmt: skip
 

@@ -1,6 +1,7 @@
 """Grids and batches that are killed, lose a rank or a device, or fill their disk."""
 
 import os
+import shlex
 import random
 import re
 import resource
@@ -185,9 +186,11 @@ def test_a_batch_goes_past_a_bad_image_and_resumes(images, ranks):
 
 @pytest.mark.parametrize("ranks", [0, 3])
 def test_a_batch_says_a_warning_about_every_image_once(images, ranks):
+    images["night 1, field a"] = images.pop("in3")
     for name, image in images.items():
         fits.writeto(f"{name}.fits", image, fits.Header({"BUNIT": "Jy/beam"}), overwrite=True)
-    first, rest = (line for line in Run(batch(images), ranks).end().splitlines() if "warning" in line)
+    words = ["batch", *(f"{name}.fits" for name in images), "-k", "box:5", "-o", "out"]
+    first, rest = (line for line in Run(shlex.join(words), ranks).end().splitlines() if "warning" in line)
     assert "no BMAJ" in first
     assert rest.count(".fits") == 5 and rest.endswith("and 2 more)")
 
