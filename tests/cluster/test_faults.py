@@ -1,10 +1,10 @@
 """Grids and batches that are killed, lose a rank or a device, or fill their disk."""
 
 import os
-import shlex
 import random
 import re
 import resource
+import shlex
 import signal
 import struct
 from concurrent.futures import ThreadPoolExecutor
