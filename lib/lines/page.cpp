@@ -419,18 +419,17 @@ void decode_page(const Page &page, const std::int32_t *words, const PageWidths &
     const std::size_t count = rows.size();
     for (std::size_t at = 0; at < count; at++) {
         Row &row = rows[at];
-        const std::int32_t dimness = words[count + at], hwhm = width_words[at], exponent = width_words[count + at],
-                           last = width_words[2 * count + at];
+        const std::int32_t dimness = words[count + at];
+        const WidthCodes codes(width_words, count, at);
         row.set_split(position_field, page.position.at(words[at]));
         row.set_split(log_intensity_field, dimness < 0 ? no_intensity : page.log_intensity.at(dimness));
         row.set_split(energy_field, page.energy.at(words[2 * count + at]));
-        row.set_split(shift_field, widths.shift.at(last >> 8 & 0xFFFFFF));
-        row.fields[air_hwhm_field] = static_cast<float>(widths.air_hwhm.at(hwhm & 0xFFFF));
-        row.fields[self_hwhm_field] = static_cast<float>(widths.self_hwhm.at(hwhm >> 16 & 0xFFFF));
-        row.fields[air_exponent_field] = static_cast<float>(widths.air_exponent.at(exponent & 0xFFFF));
-        row.fields[self_exponent_field] = static_cast<float>(widths.self_exponent.at(exponent >> 16 & 0xFFFF));
-        const auto slot = static_cast<std::size_t>(last & 0xFF);
-        row.species = species[slot < species.size() ? slot : 0];
+        row.set_split(shift_field, widths.shift.at(codes.shift));
+        row.fields[air_hwhm_field] = static_cast<float>(widths.air_hwhm.at(codes.air_hwhm));
+        row.fields[self_hwhm_field] = static_cast<float>(widths.self_hwhm.at(codes.self_hwhm));
+        row.fields[air_exponent_field] = static_cast<float>(widths.air_exponent.at(codes.air_exponent));
+        row.fields[self_exponent_field] = static_cast<float>(widths.self_exponent.at(codes.self_exponent));
+        row.species = codes.species(species);
     }
 }
 

@@ -127,7 +127,25 @@ std::vector<PlacedRow> in_order(const LineRows &lines);
 std::size_t page_size(std::span<const PlacedRow> sorted);
 EncodedPage encode_page(const LineRows &lines, std::span<const PlacedRow> sorted, const SlotTable &slots);
 
-/// A slot past the end of `species` is read as the first.
+/// What the three words of widths hold of one of a page's `count` lines.
+struct WidthCodes {
+    WidthCodes(const std::int32_t *words, std::size_t count, std::size_t at)
+        : air_hwhm(words[at] & 0xFFFF), self_hwhm(words[at] >> 16 & 0xFFFF), air_exponent(words[count + at] & 0xFFFF),
+          self_exponent(words[count + at] >> 16 & 0xFFFF), shift(words[2 * count + at] >> 8 & 0xFFFFFF),
+          slot(static_cast<std::size_t>(words[2 * count + at] & 0xFF))
+    {
+    }
+
+    /// A slot past the end of `slots` is read as the first.
+    [[nodiscard]] Species species(std::span<const Species> slots) const
+    {
+        return slots[slot < slots.size() ? slot : 0];
+    }
+
+    std::int32_t air_hwhm, self_hwhm, air_exponent, self_exponent, shift;
+    std::size_t slot;
+};
+
 void decode_page(const Page &page, const std::int32_t *words, const PageWidths &widths, const std::int32_t *width_words,
                  std::span<const Species> species, std::span<Row> rows);
 /// False if the bytes are not those of that many.

@@ -65,11 +65,7 @@ struct LineSorter::PageCodes {
     {
     }
 
-    [[nodiscard]] Species species(std::size_t at) const
-    {
-        const auto slot = static_cast<std::size_t>(widths[2 * count + at] & 0xFF);
-        return slots[slot < slots.size() ? slot : 0];
-    }
+    [[nodiscard]] WidthCodes widths_at(std::size_t at) const { return {widths, count, at}; }
 
     const Page &page;
     const PageWidths &scales;
@@ -93,16 +89,15 @@ std::vector<LineSorter::Traits> LineSorter::traits_of(const PageCodes &codes) co
         fractions[corner] = static_cast<float>(corners_[corner].mole_fraction);
     std::vector<Traits> all(codes.count);
     for (std::size_t at = 0; at < codes.count; at++) {
-        const std::int32_t hwhm = codes.widths[at], exponent = codes.widths[codes.count + at];
-        const auto air = static_cast<float>(codes.scales.air_hwhm.at(hwhm & 0xFFFF)),
-                   self = static_cast<float>(codes.scales.self_hwhm.at(hwhm >> 16 & 0xFFFF));
-        const auto of_air = air_factors(exponent & 0xFFFF), of_self = self_factors(exponent >> 16 & 0xFFFF);
+        const WidthCodes own = codes.widths_at(at);
+        const auto air = static_cast<float>(codes.scales.air_hwhm.at(own.air_hwhm)),
+                   self = static_cast<float>(codes.scales.self_hwhm.at(own.self_hwhm));
+        const auto of_air = air_factors(own.air_exponent), of_self = self_factors(own.self_exponent);
         for (std::size_t corner = 0; corner < 4; corner++)
             all[at][first_lorentz_trait + corner] =
                 (1 - fractions[corner]) * (air * of_air[corner % 2]) + fractions[corner] * (self * of_self[corner % 2]);
-        all[at][doppler_trait] = static_cast<float>(corners_[0].doppler[codes.species(at)]);
-        all[at][shift_trait] =
-            static_cast<float>(codes.scales.shift.at(codes.widths[2 * codes.count + at] >> 8 & 0xFFFFFF));
+        all[at][doppler_trait] = static_cast<float>(corners_[0].doppler[own.species(codes.slots)]);
+        all[at][shift_trait] = static_cast<float>(codes.scales.shift.at(own.shift));
     }
     return all;
 }
@@ -183,7 +178,7 @@ LineGroup LineSorter::weak_lines(const PackedList &list, PageRange pages, double
             std::vector<std::pair<double, std::size_t>> strongest(bins, {-HUGE_VAL, codes.count});
             for (std::size_t at = 0; at < codes.count; at++) {
                 const double strength = page.log_intensity.step * dimness[at] + per_energy * energy[at] +
-                                        gas.log_population[codes.species(at)];
+                                        gas.log_population[codes.widths_at(at).species(codes.slots)];
                 auto &best = strongest[std::min(static_cast<std::int64_t>(codes.lines[at] * per_code), bins - 1)];
                 if (strength > best.first && dimness[at] >= 0) best = {strength, at};
             }
