@@ -28,15 +28,11 @@ bool is_numeral(const std::string &word)
 std::optional<std::string> distinguishing_file(std::span<const std::string> first, std::span<const std::string> other)
 {
     constexpr std::size_t least_shared = 4;
-    const auto drop_shared = [&](auto end, auto rest) {
-        std::size_t count = 0;
-        for (; first.size() > 1 && other.size() > 1 && end(first) == end(other); count++)
-            first = rest(first), other = rest(other);
-        return count;
-    };
-    const std::size_t after =
-        drop_shared([](auto words) { return words.back(); }, [](auto words) { return words.first(words.size() - 1); });
-    drop_shared([](auto words) { return words.front(); }, [](auto words) { return words.subspan(1); });
+    std::size_t after = 0;
+    for (; first.size() > 1 && other.size() > 1 && first.back() == other.back(); after++)
+        first = first.first(first.size() - 1), other = other.first(other.size() - 1);
+    while (first.size() > 1 && other.size() > 1 && first.front() == other.front())
+        first = first.subspan(1), other = other.subspan(1);
     const auto ends_in_file = [](std::span<const std::string> words) {
         return !words.empty() && !is_numeral(words.back()) && bare_word(words.back()).find('.') != std::string::npos;
     };
