@@ -49,7 +49,7 @@ public:
         const trifid_grid_opening *opened = nullptr;
         const std::vector<std::string> warnings = trifid::call(trifid_grid_open, grid_.get(), device.get(), &opened);
         if (!arguments_.farm.quiet) print_warnings(warnings);
-        Opening opening = {opened->brief, {}, opened->part_count};
+        Opening opening = {opened->brief, {}, opened->part_count, opened->host_workers};
         for (const trifid_grid_part &part : std::span(opened->parts, opened->parts_left))
             opening.parts.push_back({part.number, part.group, part.weight});
         return opening;

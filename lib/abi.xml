@@ -723,7 +723,7 @@
         <var-decl name='uncertainty_kind' type-id='f2c66057' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='trifid_grid_opening' size-in-bits='256' is-struct='yes' visibility='default' id='c4cff579'>
+    <class-decl name='trifid_grid_opening' size-in-bits='320' is-struct='yes' visibility='default' id='c4cff579'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='brief' type-id='80f4b756' visibility='default'/>
       </data-member>
@@ -735,6 +735,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
         <var-decl name='part_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='host_workers' type-id='95e97e5e' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='trifid_grid_part' size-in-bits='192' is-struct='yes' visibility='default' id='43d6a4ee'>

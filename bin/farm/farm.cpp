@@ -165,7 +165,7 @@ private:
 
 int lead(const FarmArguments &arguments, Messenger &messenger, Task &task, Workers &workers)
 {
-    const std::vector<std::string> devices = devices_for(arguments.device, messenger.place());
+    std::vector<std::string> devices = devices_for(arguments.device, messenger.place());
     task.load(true);
     const Task::Opening opening = task.open(trifid::Device(devices[0]));
     if (opening.parts.size() < opening.part_count && !arguments.quiet)
@@ -174,6 +174,8 @@ int lead(const FarmArguments &arguments, Messenger &messenger, Task &task, Worke
     if (opening.parts.empty()) return task.finish();
     for (int rank = 1; rank < messenger.place().ranks; rank++)
         messenger.send({Kind::brief, rank, 0, -1, 0, opening.brief});
+    if (messenger.place().ranks == 1 && devices == std::vector<std::string>{"cpu"})
+        devices.resize(opening.host_workers, "cpu");
     Coordinator coordinator(arguments, messenger, task, workers, opening);
     workers.start(devices, opening.brief);
     try {

@@ -34,6 +34,7 @@ public:
         std::string brief;       ///< for every rank
         std::vector<Part> parts; ///< those still to do
         std::size_t part_count;  ///< with those done already
+        int host_workers = 1;    ///< that share the CPU, if it is the only device
     };
 
     Task() = default;

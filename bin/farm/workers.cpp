@@ -67,11 +67,13 @@ void Workers::start(const std::vector<std::string> &devices, const std::string &
     std::string names = messenger_.place().is_launched ? host_name() : "";
     for (const std::string &device : devices) names += "\n" + device;
     messenger_.send({Kind::joined, 0, 0, std::ssize(devices), 0, names});
+    omp_pause_resource_all(omp_pause_soft); // with more threads than cores, the workers' would sleep between kernels
     for (const std::string &device : devices) {
+        const int own = std::max(threads / static_cast<int>(std::ranges::count(devices, device)), 1);
         const auto index = std::ssize(workers_);
         Worker &worker = workers_.emplace_back();
-        worker.thread = std::async(std::launch::async, [this, index, &worker, device, brief, threads] {
-            omp_set_num_threads(threads);
+        worker.thread = std::async(std::launch::async, [this, index, &worker, device, brief, own] {
+            omp_set_num_threads(own);
             serve(index, worker, device, brief);
         });
     }

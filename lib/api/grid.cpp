@@ -63,7 +63,8 @@ trifid_status trifid_grid_open(trifid_grid *grid, trifid_device *device, const t
         const GridJob::Opening opened = grid->job.open(required(device, "device").device, warnings);
         grid->brief = opened.brief;
         for (const jobs::Part &part : opened.parts) grid->parts.push_back({part.number, part.group, part.weight});
-        grid->opening = {grid->brief.c_str(), grid->parts.data(), grid->parts.size(), opened.part_count};
+        grid->opening = {grid->brief.c_str(), grid->parts.data(), grid->parts.size(), opened.part_count,
+                         opened.host_workers};
         slot = &grid->opening;
     });
 }

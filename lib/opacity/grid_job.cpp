@@ -6,8 +6,11 @@
 #include "io/numbers.hpp"
 #include "jobs/run_settings.hpp"
 #include "opacity/earlier.hpp"
+#include "runtime/host_memory.hpp"
+#include "runtime/parallel.hpp"
 #include "runtime/team.hpp"
 #include "runtime/text.hpp"
+#include "spectrum/sources/loose_lines.hpp"
 
 namespace trifid {
 namespace {
@@ -102,6 +105,24 @@ std::vector<jobs::Part> GridJob::parts_to_do() const
     return parts;
 }
 
+/// One computes while the other copies and writes, if there is memory for both, and they would not prepare the same
+/// lines.
+int GridJob::host_workers(std::span<const jobs::Part> parts) const
+{
+    constexpr std::size_t fewest_parts = 8;
+    constexpr double bytes_a_point = 200, memory_share = 1.0 / 8;
+    const auto groups = static_cast<std::int64_t>(axes_.condition_count()) + 1;
+    const double limit = axes_.sums.memory_bytes > 0 ? axes_.sums.memory_bytes : host_memory_bytes() / 2;
+    const double lines = static_cast<double>(lines_.lines.catalogue().line_count()) * LooseLines::bytes_per_line;
+    const auto is_light = [&](const jobs::Part &part) {
+        return part.group % groups == 0 && lines + bytes_a_point * part.weight <= memory_share * limit;
+    };
+    return parts.size() >= fewest_parts && !axes_.is_k_table() && ThreadLimit::threads() % 2 == 0 &&
+                   std::ranges::all_of(parts, is_light)
+               ? 2
+               : 1;
+}
+
 /// The brief has this run's step, and its settings.
 GridJob::Opening GridJob::open(const std::shared_ptr<Device> &device, Warnings &warnings)
 {
@@ -140,8 +161,9 @@ GridJob::Opening GridJob::open(const std::shared_ptr<Device> &device, Warnings &
     if (!checkpoint_) checkpoint_ = std::make_unique<Checkpoint>(output_, *layout_, notes);
     if (axes_.is_k_table() && name.substr(0, name.find('_')) != molecule)
         warnings.add("TauREx knows a k-table's gas only by the file's name; for it, begin that with " + molecule + "_");
-    return {number_text(settled.sums.step) + '\n' + shared, parts_to_do(),
-            static_cast<std::size_t>(layout_->part_count())};
+    const std::vector<jobs::Part> parts = parts_to_do();
+    return {number_text(settled.sums.step) + '\n' + shared, parts, static_cast<std::size_t>(layout_->part_count()),
+            host_workers(parts)};
 }
 
 void GridJob::keep(std::int64_t part, std::string_view values)
@@ -171,7 +193,10 @@ std::unique_ptr<GridWorker> GridJob::worker(std::shared_ptr<Device> device, cons
 Report GridJob::run(const std::shared_ptr<Device> &device, const Progress &progress, Warnings &warnings)
 {
     const Opening opening = open(device, warnings);
-    const Team team(device);
+    const bool is_doubled = opening.host_workers > 1 && device->id() == "cpu" && device->partners().empty();
+    const Team team = is_doubled ? Team(std::vector{device, open_host()}) : Team(device);
+    const ThreadLimit threads;
+    threads.keep(is_doubled ? 0.5 : 1);
     std::vector<std::unique_ptr<GridWorker>> workers(team.members().size());
     std::mutex writing;
     const auto work = [&](const Team::Share &share) {
@@ -190,6 +215,7 @@ Report GridJob::run(const std::shared_ptr<Device> &device, const Progress &progr
     for (const std::unique_ptr<GridWorker> &one : workers)
         if (one) add_run(spectra, one->report());
     std::tie(report.methods, report.precisions) = std::tie(spectra.methods, spectra.precisions);
+    if (is_doubled) std::tie(report.device, report.device_name) = std::pair(device->id(), device->info().name);
     finish();
     return report;
 }

@@ -13,6 +13,7 @@ public:
         std::string brief;             ///< what a worker must know of this run
         std::vector<jobs::Part> parts; ///< those still to do
         std::size_t part_count;        ///< with those done already
+        int host_workers = 1;          ///< that are quickest on the CPU, sharing its cores
     };
 
     /// `line_choices` are those that change a spectrum, and that a count of the lines would not show.
@@ -34,6 +35,7 @@ private:
     [[nodiscard]] GridAxes with_rule_of(const std::string &settings) const;
     [[nodiscard]] std::string shared_settings(const GridAxes &axes) const;
     [[nodiscard]] std::vector<jobs::Part> parts_to_do() const;
+    [[nodiscard]] int host_workers(std::span<const jobs::Part> parts) const;
 
     GridAxes axes_;
     Absorber lines_;

@@ -31,6 +31,7 @@ typedef struct trifid_grid_opening {
     const char *brief; /* for every worker */
     const trifid_grid_part *parts;
     size_t parts_left, part_count; /* the second counts those that an earlier run did too */
+    int host_workers;              /* that are quickest on the device "cpu", sharing its cores: 1 or 2 */
 } trifid_grid_opening;
 
 /* For the process that writes. It keeps each part's bytes, in any order, and finishes once it has them all. */
