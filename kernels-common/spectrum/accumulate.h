@@ -33,7 +33,7 @@ TF_KERNEL(accumulate, TF_IN(real) wide, TF_IN(float) narrow, int is_narrow, shar
                 if (route.from > 0) sum += LOAD_SHARE(route.from * share.stride + at) * common * own;
                 sum = exists ? sum : tf_splat(0);
                 if (route.keeps) sum += TF_LOAD(sums, to);
-                TF_STORE(sums, to, sum);
+                TF_STORE_FIRST(sums, to, sum, points - point);
                 poison += sum * 0;
                 if (route.to > 0) continue;
                 least = exists ? TF_MIN(least, sum) : least;

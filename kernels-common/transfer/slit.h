@@ -35,7 +35,8 @@ TF_KERNEL(filter_samples, TF_IN(real) from, plane_layout from_layout, TF_IN(real
             }
             TF_SUM_EACH(sums, totals, FILTER_VECTORS);
             TF_UNROLL
-            for (int v = 0; v < FILTER_VECTORS; v++) to[PLANE_AT(layout, TF_GROUP(1), sample + k + v)] = totals[v];
+            for (int v = 0; v < FILTER_VECTORS; v++)
+                if (k + v < own) to[PLANE_AT(layout, TF_GROUP(1), sample + k + v)] = totals[v];
         }
         if (stride != 1) continue;
         TF_UNROLL
@@ -46,7 +47,7 @@ TF_KERNEL(filter_samples, TF_IN(real) from, plane_layout from_layout, TF_IN(real
         }
         TF_UNROLL
         for (int v = 0; v < FILTER_VECTORS; v++)
-            TF_STORE(to, PLANE_AT(layout, TF_GROUP(1), sample + v * TF_LANES), sums[v]);
+            TF_STORE_FIRST(to, PLANE_AT(layout, TF_GROUP(1), sample + v * TF_LANES), sums[v], own - v * TF_LANES);
     }
 }
 
@@ -92,8 +93,8 @@ TF_KERNEL(join_segments, TF_IN(real) pairs, segment_layout segments, plane_layou
                        at = 2 * (pair % segments.pairs) * segments.hop + place;
         vreal re, im;
         TF_LOAD_COMPLEX(pairs, TF_GROUP(1) * segments.length + place, re, im);
-        if (at < layout.points) TF_STORE(to, PLANE_AT(layout, plane, at), re);
-        if (at + segments.hop < layout.points) TF_STORE(to, PLANE_AT(layout, plane, at + segments.hop), im);
+        TF_STORE_FIRST(to, PLANE_AT(layout, plane, at), re, layout.points - at);
+        TF_STORE_FIRST(to, PLANE_AT(layout, plane, at + segments.hop), im, layout.points - at - segments.hop);
     }
 }
 
@@ -124,7 +125,7 @@ TF_KERNEL(interpolate_samples, TF_IN(real) from, plane_layout from_layout, TF_IN
             TF_UNROLL
             for (int k = SLIT_NODES - 2; k >= 0; k--)
                 sum = value[k] + sum * (place - (real)k) * (TF_R(1.0) / (real)(k + 1));
-            TF_STORE(to, PLANE_AT(layout, plane, at), sum);
+            TF_STORE_FIRST(to, PLANE_AT(layout, plane, at), sum, layout.points - at);
         }
     }
 }

@@ -45,7 +45,8 @@ TF_KERNEL(add_layer, TF_IN(real) absorbed, TF_IN(real) amplified, int is_in_equi
         TRANSFER_ITEMS(layout)
         {
             const tf_index at = TRANSFER_PLACE, to = PLANE_AT(layout, route.to, at);
-            TF_STORE(depth, to, LAYER_DEPTH(plane, at) + (route.keeps ? TF_LOAD(depth, to) : tf_splat(0)));
+            TF_STORE_FIRST(depth, to, LAYER_DEPTH(plane, at) + (route.keeps ? TF_LOAD(depth, to) : tf_splat(0)),
+                           layout.points - at);
         }
     }
 }
@@ -58,9 +59,10 @@ TF_KERNEL(attenuate, plane_layout layout, int absorbed, TF_INOUT(real) planes)
         const tf_index at = TRANSFER_PLACE;
         const tf_dual depth = tf_dual_variable(TF_LOAD(planes, PLANE_AT(layout, 0, at))), share = transmitted(depth);
         const tf_dual result = absorbed ? tf_dual_of(d_mul(depth, escaping(depth)).value, -share.slope) : share;
-        TF_STORE(planes, PLANE_AT(layout, 0, at), result.value);
+        TF_STORE_FIRST(planes, PLANE_AT(layout, 0, at), result.value, layout.points - at);
         for (tf_index plane = 1; plane < layout.planes; plane++)
-            TF_STORE(planes, PLANE_AT(layout, plane, at), result.slope * TF_LOAD(planes, PLANE_AT(layout, plane, at)));
+            TF_STORE_FIRST(planes, PLANE_AT(layout, plane, at),
+                           result.slope * TF_LOAD(planes, PLANE_AT(layout, plane, at)), layout.points - at);
     }
 }
 
@@ -94,12 +96,12 @@ TF_KERNEL(radiate, TF_IN(real) absorbed, TF_IN(real) amplified, TF_IN(real) emit
                 tf_dual_of(TF_LOAD(emitted, PLANE_AT(layer, 0, at)), TF_LOAD(emitted, PLANE_AT(layer, plane, at))));
             const tf_dual leaving = d_add_product(d_mul(behind, tf_dual_of(passed.value, passed.slope * deepening)),
                                                   own, tf_dual_of(escaped.value, escaped.slope * deepening));
-            TF_STORE(radiance, to, plane > 0 ? leaving.slope : leaving.value);
+            TF_STORE_FIRST(radiance, to, plane > 0 ? leaving.slope : leaving.value, layout.points - at);
         }
         if (open > 0)
-            TF_STORE(radiance, PLANE_AT(layout, open, at),
-                     passed.value * TF_LOAD(radiance, PLANE_AT(layout, open, at)));
-        if (opened > 0) TF_STORE(radiance, PLANE_AT(layout, opened, at), tf_splat(1));
+            TF_STORE_FIRST(radiance, PLANE_AT(layout, open, at),
+                           passed.value * TF_LOAD(radiance, PLANE_AT(layout, open, at)), layout.points - at);
+        if (opened > 0) TF_STORE_FIRST(radiance, PLANE_AT(layout, opened, at), tf_splat(1), layout.points - at);
     }
 }
 
@@ -113,8 +115,8 @@ TF_KERNEL(dim_slopes, TF_IN(plane_route) routes, int route_count, plane_layout l
         vreal passed = tf_splat(1);
         for (int k = 0; k < route_count; k++) {
             if (routes[k].from > 0) passed *= TF_LOAD(radiance, PLANE_AT(layout, routes[k].from, at));
-            TF_STORE(radiance, PLANE_AT(layout, routes[k].to, at),
-                     passed * TF_LOAD(radiance, PLANE_AT(layout, routes[k].to, at)));
+            TF_STORE_FIRST(radiance, PLANE_AT(layout, routes[k].to, at),
+                           passed * TF_LOAD(radiance, PLANE_AT(layout, routes[k].to, at)), layout.points - at);
         }
     }
 }

@@ -16,7 +16,8 @@ TF_KERNEL(keep_level, TF_IN(real) absorbed, plane_layout layer, TF_IN(plane_rout
         TRANSFER_ITEMS(layer)
         {
             const tf_index at = TRANSFER_PLACE;
-            TF_STORE(kept, KEPT_AT(slots, routes[plane].to, at), TF_LOAD(absorbed, PLANE_AT(layer, plane, at)));
+            TF_STORE_FIRST(kept, KEPT_AT(slots, routes[plane].to, at), TF_LOAD(absorbed, PLANE_AT(layer, plane, at)),
+                           layer.points - at);
         }
     }
 }
@@ -100,13 +101,15 @@ TF_KERNEL(transit_depth, TF_IN(real) kept, limb_layout limb, TF_IN(real) weights
                     hidden += areas[row + 2 * ray + 2] * (1 - TF_LOAD(scratch, LIMB_AT(PASSED_ROW, ray)));
                     if (plane > 0) lifted += areas[row + 2 * ray + 3] * TF_LOAD(scratch, LIMB_AT(RADIUS_ROW, ray));
                 }
-                TF_STORE(depth, PLANE_AT(layout, plane, at), areas[row + 1] + hidden + lifted);
+                TF_STORE_FIRST(depth, PLANE_AT(layout, plane, at), areas[row + 1] + hidden + lifted,
+                               layout.points - at);
             }
             for (tf_index k = 0; k < route_count; k++) {
                 const tf_index to = PLANE_AT(layout, routes[k].to, at);
-                TF_STORE(depth, to,
-                         TF_LOAD(depth, to) + TF_LOAD(scratch, LIMB_AT(ABSORPTION_ROW, routes[k].keeps)) *
-                                                  TF_LOAD(kept, KEPT_AT(limb.slots, routes[k].from, at)));
+                TF_STORE_FIRST(depth, to,
+                               TF_LOAD(depth, to) + TF_LOAD(scratch, LIMB_AT(ABSORPTION_ROW, routes[k].keeps)) *
+                                                        TF_LOAD(kept, KEPT_AT(limb.slots, routes[k].from, at)),
+                               layout.points - at);
             }
         }
     }
