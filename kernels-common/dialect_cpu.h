@@ -24,7 +24,7 @@
 #define TF_ENTER(group) ((void)0)
 #define TF_GROUP(axis) (tf_group[axis])
 #define TF_ITEMS(item, count) for (int item = 0; item < (count); item++)
-#define TF_SHARED(type, name, count) type name[count]
+#define TF_SHARED(type, name, count) alignas(TF_VECTOR_BYTES) type name[count]
 #define TF_LOCAL(type) type *
 #define TF_CONSTANT static const
 #define TF_BARRIER ((void)0)
@@ -105,7 +105,12 @@ template <class Vector, class Element> TF_FUNCTION Vector tf_load_as(const Eleme
     typedef Element Stored __attribute__((vector_size(TF_LANES * sizeof(Element))));
     Stored stored;
     __builtin_memcpy(&stored, from, sizeof stored);
-    return __builtin_convertvector(stored, Vector);
+    if constexpr (sizeof(Element) == 1) { /* GCC widens a lane at a time unless each step only doubles the width */
+        typedef short Wider __attribute__((vector_size(TF_LANES * sizeof(short))));
+        return __builtin_convertvector(__builtin_convertvector(__builtin_convertvector(stored, Wider), vint), Vector);
+    } else {
+        return __builtin_convertvector(stored, Vector);
+    }
 }
 
 template <class Element> TF_FUNCTION vreal tf_load_first(const Element *from, tf_index count)
@@ -167,12 +172,6 @@ template <int distance = TF_LANES / 2> TF_FUNCTION void tf_transpose(vreal *rows
         rows[k + distance] = tf_shuffle<tf_swap_blocks<distance, 1>>(a, b, tf_all_lanes{});
     }
     if constexpr (distance > 1) tf_transpose<distance / 2>(rows);
-}
-
-/* Transposes the lower halves of TF_LANES / 2 vectors, and their upper halves. */
-TF_FUNCTION void tf_transpose_halves(vreal *rows)
-{
-    if constexpr (TF_LANES > 2) tf_transpose<(TF_LANES + 3) / 4>(rows);
 }
 
 template <int... lane> TF_FUNCTION vreal tf_gather_lanes(const real *from, vint index, tf_lane_list<lane...>)

@@ -110,7 +110,6 @@ typedef TF_PICK_WORD(int, tf_index) vbits;
 #define tf_splat(x) ((real)(x))
 #define tf_finish_streams() ((void)0)
 #define tf_transpose(rows) ((void)0)
-#define tf_transpose_halves(rows) ((void)0)
 #define tf_lane() TF_R(0.0)
 #define tf_abs(x) fabs((real)(x))
 #define tf_any(mask) (mask)

@@ -5,19 +5,9 @@
 #ifndef TF_ARRAY_LANE_FFT_H
 #define TF_ARRAY_LANE_FFT_H
 
-#include "common.h"
+#include "array/butterflies.h"
 
 enum { LANE_POINT = 2 * TF_LANES };
-
-TF_FUNCTION void transform_four(vreal *re, vreal *im)
-{
-    const vreal even_re = re[0] + re[2], even_im = im[0] + im[2], odd_re = re[1] + re[3], odd_im = im[1] + im[3];
-    const vreal near_re = re[0] - re[2], near_im = im[0] - im[2], turned_re = im[1] - im[3], turned_im = re[3] - re[1];
-    re[0] = even_re + odd_re, im[0] = even_im + odd_im;
-    re[1] = near_re + turned_re, im[1] = near_im + turned_im;
-    re[2] = even_re - odd_re, im[2] = even_im - odd_im;
-    re[3] = near_re - turned_re, im[3] = near_im - turned_im;
-}
 
 /* `twiddles` holds the cosine and the sine of steps clockwise round a circle. */
 TF_FUNCTION void twiddle_four(vreal *re, vreal *im, TF_IN(real) twiddles, int step)

@@ -8,7 +8,7 @@
 /* Added to a cell's strength, so that an empty one has a logarithm. */
 #define BASIS_FLOOR TF_PICK_WORD(0x1p-80f, 0x1p-900)
 
-enum { BASIS_VECTORS = TF_PER_TARGET(GATHER_SLOTS / TF_LANES, 1) };
+enum { BASIS_VECTORS = TF_PER_TARGET(BLOCK_CELLS / TF_LANES, 1) };
 
 /* trend is [cold, middle, hot][cell]: log2 of the strength in the middle, and its changes from there. */
 TF_FUNCTION vreal scale_of(TF_IN(real) trend, tf_index cells, basis_point point, tf_index plane, tf_index cell)
@@ -46,7 +46,7 @@ TF_KERNEL(basis_trend, TF_IN(real) planes, tf_index cells, int row, TF_INOUT(rea
     const tf_index first = TF_GROUP(0) * BASIS_CELLS;
     TF_ITEMS(item, vectors_in(cells - first, BASIS_CELLS)) {
         const tf_index cell = first + (tf_index)item * TF_LANES;
-        const vreal logarithm = tf_log(TF_LOAD(planes, cell) + BASIS_FLOOR) * TF_LOG2_E;
+        const vreal logarithm = tf_log(TF_LOAD(planes, MOMENT_AT(cells, 0, 0, cell)) + BASIS_FLOOR) * TF_LOG2_E;
         TF_STORE(trend, row * cells + cell, row == 1 ? logarithm : logarithm - TF_LOAD(trend, cells + cell));
     }
 }
@@ -54,7 +54,7 @@ TF_KERNEL(basis_trend, TF_IN(real) planes, tf_index cells, int row, TF_INOUT(rea
 /* Stores, from the table's plane `first_new` on, what the terms so far miss of `planes`. Groups cover the cells on
  * axis 0, and the planes on axis 1. */
 TF_KERNEL(basis_extend, TF_IN(real) planes, TF_IN(real) trend, tf_index cells, basis_point point,
-          TF_IN(basis_term) terms, TF_IN(int) starts, tf_index first_new, TF_INOUT(real) table)
+          TF_IN(basis_term) terms, TF_IN(int) starts, tf_index first_new, int has_floor, TF_INOUT(real) table)
 {
     const tf_index first = TF_GROUP(0) * BASIS_CELLS, plane = TF_GROUP(1);
     TF_ITEMS(item, items_from(first, cells)) {
@@ -63,20 +63,23 @@ TF_KERNEL(basis_extend, TF_IN(real) planes, TF_IN(real) trend, tf_index cells, b
         sum_terms(sums, table, terms, starts, cells, plane, start, 1);
         for (int v = 0; v < BASIS_VECTORS; v++) {
             const tf_index cell = start + (tf_index)v * TF_LANES;
-            const vreal moment = TF_LOAD(planes, plane * cells + cell) + (plane == 0 ? BASIS_FLOOR : 0);
+            const vreal moment =
+                TF_LOAD(planes, MOMENT_AT(cells, 0, plane, cell)) + (plane == 0 && has_floor ? BASIS_FLOOR : 0);
             TF_STORE(table, (first_new + plane) * cells + cell,
                      moment / scale_of(trend, cells, point, plane, cell) - sums[v]);
         }
     }
 }
 
-/* Copies the planes that `places` names into a table of their own. Groups are as above. */
+/* Fills a new table. `places` names two planes to be added for each of its own, of which the second may be -1. Groups
+ * are as above. */
 TF_KERNEL(basis_keep, TF_IN(real) table, TF_IN(tf_index) places, tf_index cells, TF_OUT(real) kept)
 {
-    const tf_index first = TF_GROUP(0) * BASIS_CELLS, from = places[TF_GROUP(1)] * cells, to = TF_GROUP(1) * cells;
+    const tf_index first = TF_GROUP(0) * BASIS_CELLS, from = places[2 * TF_GROUP(1)] * cells,
+                   twin = places[2 * TF_GROUP(1) + 1] * cells, to = TF_GROUP(1) * cells;
     TF_ITEMS(item, vectors_in(cells - first, BASIS_CELLS)) {
         const tf_index cell = first + (tf_index)item * TF_LANES;
-        TF_STORE(kept, to + cell, TF_LOAD(table, from + cell));
+        TF_STORE(kept, to + cell, TF_LOAD(table, from + cell) + (twin < 0 ? tf_splat(0) : TF_LOAD(table, twin + cell)));
     }
 }
 
@@ -99,8 +102,7 @@ TF_KERNEL(basis_sum, TF_INOUT(real) table, TF_IN(real) trend, tf_index cells, ba
             TF_UNROLL
             for (int along = 0; along < MOST_PLANES; along++)
                 if (along < count)
-                    TF_STORE(planes, ((tf_index)along * MOMENT_PLANES + plane) * cells + cell,
-                             sums[along * BASIS_VECTORS + v] * scale);
+                    TF_STORE(planes, MOMENT_AT(cells, along, plane, cell), sums[along * BASIS_VECTORS + v] * scale);
         }
     }
 }
@@ -108,8 +110,7 @@ TF_KERNEL(basis_sum, TF_INOUT(real) table, TF_IN(real) trend, tf_index cells, ba
 /* Adds to those slopes what the table leaves out. Axis 1 covers them. */
 TF_KERNEL(basis_slopes, TF_IN(real) trend, cell_lattice lattice, TF_IN(basis_slope) slopes, TF_INOUT(real) planes)
 {
-    const tf_index cells = lattice.cells, first = TF_GROUP(0) * BASIS_CELLS,
-                   to = (TF_GROUP(1) + 1) * MOMENT_PLANES * cells;
+    const tf_index cells = lattice.cells, first = TF_GROUP(0) * BASIS_CELLS;
     const basis_slope of = slopes[TF_GROUP(1)];
     TF_ITEMS(item, vectors_in(cells - first, BASIS_CELLS)) {
         const tf_index cell = first + (tf_index)item * TF_LANES;
@@ -117,15 +118,17 @@ TF_KERNEL(basis_slopes, TF_IN(real) trend, cell_lattice lattice, TF_IN(basis_slo
             of.growth + TF_LN2 * (of.cold * TF_LOAD(trend, cell) + of.hot * TF_LOAD(trend, 2 * cells + cell));
         vreal moments[MOMENT_PLANES], sums[MOMENT_PLANES];
         TF_UNROLL
-        for (int n = 0; n < MOMENT_PLANES; n++) moments[n] = TF_LOAD(planes, n * cells + cell);
+        for (int n = 0; n < MOMENT_PLANES; n++) moments[n] = TF_LOAD(planes, MOMENT_AT(cells, 0, n, cell));
         clear_moments(sums, MATRIX_ORDER);
         add_slopes(sums, moments, MATRIX_ORDER,
                    slopes_of(growth, tf_splat(of.drift), tf_splat(-of.lorentz),
                              variance_of_cells(lattice, of.doppler, cell, 1 / lattice.cell)),
                    true);
         TF_UNROLL
-        for (int n = 0; n < MOMENT_PLANES; n++)
-            TF_STORE(planes, to + n * cells + cell, TF_LOAD(planes, to + n * cells + cell) + sums[n]);
+        for (int n = 0; n < MOMENT_PLANES; n++) {
+            const tf_index at = MOMENT_AT(cells, TF_GROUP(1) + 1, n, cell);
+            TF_STORE(planes, at, TF_LOAD(planes, at) + sums[n]);
+        }
     }
 }
 

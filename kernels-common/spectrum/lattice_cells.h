@@ -1,4 +1,4 @@
-/* Hands a lattice's cells to the matrix method and the tree, in place of lines. */
+/* Hands a lattice's cells to the tree, in place of lines. */
 #ifndef TF_SPECTRUM_LATTICE_CELLS_H
 #define TF_SPECTRUM_LATTICE_CELLS_H
 
@@ -11,63 +11,42 @@ TF_FUNCTION vreal variance_of_cells(cell_lattice lattice, real doppler, tf_index
     return doppler * wavenumber * wavenumber;
 }
 
-/* As matrix_spread, for tiles whose cells and classes are the lattice's own. Axis 2 covers the planes. */
-TF_KERNEL(lattice_spread, TF_IN(real) cells, cell_lattice lattice, TF_IN(cell_class) cell_classes,
-          TF_IN(matrix_tile) tiles, TF_IN(width_class) classes, tf_index stride, TF_OUT(real) planes)
-{
-    const width_class widths = classes[TF_GROUP(1)];
-    const matrix_tile tile = tiles[widths.tile];
-    const tf_index number = TF_GROUP(1) - tile.first_class;
-    const real scale = 1 / lattice.cell;
-    const tf_index first = (tf_index)tf_first(tf_round(tf_splat((tile.origin - lattice.origin) * scale)));
-    TF_ITEMS(item, CELLS_PER_GROUP / TF_LANES) {
-        const tf_index at = TF_GROUP(0) * CELLS_PER_GROUP + (tf_index)item * TF_LANES, cell = first + at;
-        vreal moments[MOMENT_PLANES];
-        TF_UNROLL
-        for (int n = 0; n < MOMENT_PLANES; n++)
-            moments[n] =
-                cell >= 0 && cell < lattice.cells
-                    ? TF_LOAD(cells,
-                              ((TF_GROUP(2) * lattice.classes + number) * MOMENT_PLANES + n) * lattice.cells + cell)
-                    : tf_splat(0);
-        widen_moments(moments, MATRIX_ORDER,
-                      variance_of_cells(lattice, cell_classes[number].doppler, cell, scale) -
-                          widths.variance * scale * scale);
-        TF_UNROLL
-        for (int n = 0; n < MATRIX_ORDER; n++)
-            TF_STORE_COMPLEX(planes, TF_GROUP(2) * stride + (TF_GROUP(1) * MATRIX_ORDER + n) * TILE_CELLS + at,
-                             moments[2 * n], moments[2 * n + 1]);
-    }
-}
-
 /* Adds to `sums` the imaginary moments, from the first, of a vector of cells that lie x from a leaf's centre. Lengths
- * are in the leaf's radius. */
+ * are in the leaf's radius, and moment n is over n!. Moving a set of lines, or widening them, then multiplies two power
+ * series. */
 TF_FUNCTION void add_cells(vreal *sums, TF_IN(real) cells, cell_lattice lattice, cell_class widths, tf_index number,
                            tf_index cell, vreal x, real per_radius)
 {
     const real ratio = lattice.cell * per_radius, y = widths.lorentz * ratio;
-    vreal moments[2 * (TREE_ORDER + 1)];
-    real power = 1;
+    const vreal variance = variance_of_cells(lattice, widths.doppler, cell, per_radius);
+    const tf_index at = MOMENT_AT(lattice.cells, number, 0, cell);
+    real broadening[TREE_ORDER + 1], power = 1;
+    vreal moving[TREE_ORDER], broadened[TREE_ORDER + 1];
+    broadening[0] = 1, moving[0] = tf_splat(1), moving[1] = x;
     TF_UNROLL
-    for (int n = 0; n <= TREE_ORDER; n++) { /* conjugated, since a cell counts Lorentz widths downwards */
-        const tf_index at = (number * MOMENT_PLANES + 2 * (tf_index)n) * lattice.cells + cell;
-        moments[2 * n] = n < MATRIX_ORDER ? power * TF_LOAD(cells, at) : tf_splat(0);
-        moments[2 * n + 1] = n < MATRIX_ORDER ? -power * TF_LOAD(cells, at + lattice.cells) : tf_splat(0);
-        power *= ratio;
+    for (int n = 1; n <= TREE_ORDER; n++) {
+        broadening[n] = broadening[n - 1] * (y * ((n % 2 == 0 ? TF_R(-1.0) : TF_R(1.0)) / (real)n)); /* less its i */
+        broadened[n] = tf_splat(-TF_R(0.0));
+        if (n > 1 && n < TREE_ORDER) moving[n] = (x * moving[n - 1] + variance * moving[n - 2]) * (TF_R(1.0) / (real)n);
     }
-    widen_moments(moments, TREE_ORDER + 1, variance_of_cells(lattice, widths.doppler, cell, per_radius));
-    /* The binomial theorem, one row of Pascal's triangle at a time. */
     TF_UNROLL
-    for (int row = 1; row <= TREE_ORDER; row++) {
+    for (int n = 0; n <= TF_MIN((int)TREE_ORDER, MATRIX_ORDER - 1);
+         n++) { /* conjugated: a cell counts Lorentz widths downwards */
+        const vreal re = power * TF_LOAD(cells, at + 2 * n * BLOCK_CELLS),
+                    im = -power * TF_LOAD(cells, at + (2 * n + 1) * BLOCK_CELLS);
+        TF_PREFETCH(cells, at + (MOMENT_PLANES + 2 * n) * BLOCK_CELLS);
+        TF_PREFETCH(cells, at + (MOMENT_PLANES + 2 * n + 1) * BLOCK_CELLS);
         TF_UNROLL
-        for (int n = TREE_ORDER; n > 0; n--) {
-            if (n < row) continue;
-            moments[2 * n] += x * moments[2 * n - 2] - y * moments[2 * n - 1];
-            moments[2 * n + 1] += x * moments[2 * n - 1] + y * moments[2 * n - 2];
-        }
+        for (int m = 1; m <= TREE_ORDER; m++)
+            if (m >= n) broadened[m] += broadening[m - n] * ((m - n) % 2 == 1 ? re : im);
+        power *= ratio * (TF_R(1.0) / (real)(n + 1));
     }
     TF_UNROLL
-    for (int n = 0; n < TREE_ORDER; n++) sums[n] += moments[2 * n + 3];
+    for (int n = 1; n <= TREE_ORDER; n++) {
+        TF_UNROLL
+        for (int m = 1; m <= TREE_ORDER; m++)
+            if (m >= n) sums[m - 1] += moving[m - n] * broadened[n];
+    }
 }
 
 /* The leaves of the tree, which begin at node `first`. `radius` holds every line of any of them, and `spread` every
@@ -95,6 +74,9 @@ TF_KERNEL(lattice_leaves, TF_IN(real) cells, cell_lattice lattice, TF_IN(cell_cl
                 add_cells(sums, cells, lattice, classes[k], TF_GROUP(1) * lattice.classes + k, cell, x * (1 / radius),
                           1 / radius);
             }
+        real factorial = 1;
+        TF_UNROLL
+        for (int n = 0; n < TREE_ORDER; n++) sums[n] *= factorial *= (real)(n + 1);
         TF_SUM_EACH(sums, leaf.moment, TREE_ORDER);
         nodes[(2 * TF_GROUP(1) + 1) * first + number] = leaf;
     }

@@ -2,17 +2,11 @@
 #ifndef TF_SPECTRUM_LATTICE_GATHER_H
 #define TF_SPECTRUM_LATTICE_GATHER_H
 
-#include "spectrum/line_physics.h"
-#include "spectrum/slots.h"
+#include "spectrum/page_lines.h"
 
 enum {
-    STRANDS = TF_PER_TARGET(1, CELL_STRANDS),
     STRAND_CELLS = TF_PER_TARGET(GATHER_SLOTS, 1), /* a CPU item walks on from one cell to the next */
-    STRAND_STEP = STRANDS * TF_LANES,
-    SLOT_STRIDE = GATHER_SLOTS + 1, /* keeps a GPU's threads on different banks */
-    STAGED_VECTORS = TF_PER_TARGET(32, 1),
-    LOADS_AHEAD = TF_PER_TARGET(0, TF_PICK(1, 0)), /* float64 has no registers to spare */
-    LINES_AHEAD = 192
+    SLOT_STRIDE = GATHER_SLOTS + 1                 /* keeps a GPU's threads on different banks */
 };
 
 /* What all the lines of one cell share. Its strength and variance terms are linear in a line's place in it. */
@@ -23,148 +17,15 @@ typedef struct {
     real wavenumber;
 } cell_frame;
 
-/* What a vector of lines' strengths are made from. */
-typedef struct {
-    vint position, intensity, energy, species;
-} strength_words;
-
-/* The lines of one layer of a page, from `at` up to `end` or the first whose code is `end_code`, if that is sooner. */
-typedef struct {
-    int at, end, end_code;
-    real end_place;        /* of that code in the cell */
-    strength_words coming; /* those at `at`, which a GPU loads while it works on the ones before */
-} line_run;
-
-/* A stretch of a run. Each step below is a loop of its own: one long chain of arithmetic would leave a CPU idle. */
-typedef struct {
-    tf_index first_word;
-    int vectors;
-    vreal strength[STAGED_VECTORS], x[STAGED_VECTORS], y[STAGED_VECTORS], variance[STAGED_VECTORS];
-    vreal air[STAGED_VECTORS], self[STAGED_VECTORS]; /* widths for each atmosphere */
-} staged_lines;
-
-/* The buffers that hold the lines and the gas, as parameters and as arguments. */
-#define GROWTH_INPUTS TF_IN(int) lines, TF_IN(int) widths, TF_IN(real) table, TF_IN(gas_state) gases
-#define OF_GROWTH lines, widths, table, gases
-#define SHAPE_INPUTS \
-    TF_IN(int) widths, TF_IN(int) partner_widths, TF_IN(code_scale) partner_scales, TF_IN(real) table, \
-        TF_IN(gas_state) gases
-#define OF_SHAPE widths, partner_widths, partner_scales, table, gases
-#define GATHER_INPUTS TF_IN(int) lines, SHAPE_INPUTS
-#define GATHERED lines, OF_SHAPE
-
-/* A constant on a GPU, which can then keep the stage in registers. */
-TF_FUNCTION int vectors_of(const staged_lines *staged)
-{
-    return STAGED_VECTORS > 1 ? staged->vectors : 1;
-}
-
-TF_FUNCTION vreal decoded(code_scale scale, vint code)
-{
-    return scale.base + scale.step * tf_to_real(code);
-}
-
-TF_FUNCTION real total_of(vreal x)
-{
-    real total = 0;
-    TF_SUM_EACH(&x, &total, 1);
-    return total;
-}
-
-TF_FUNCTION strength_words words_at(TF_IN(int) lines, TF_IN(int) widths, const page_state *page, int line)
-{
-    const tf_index at = page->first_word + (LOADS_AHEAD ? TF_MIN(line, page->count - 1) : line), second = page->count,
-                   third = 2 * second;
-    TF_PREFETCH(lines, at + LINES_AHEAD);
-    TF_PREFETCH(lines, at + second + LINES_AHEAD);
-    TF_PREFETCH(lines, at + third + LINES_AHEAD);
-    TF_PREFETCH(widths, at + third + LINES_AHEAD);
-    const strength_words words = {TF_LOAD_INT(lines, at), TF_LOAD_INT(lines, at + second),
-                                  TF_LOAD_INT(lines, at + third), TF_LOAD_INT(widths, at + third)};
-    return words;
-}
-
-/* Takes the next lines of a run, with their places and strengths, and returns the sum of those. */
-TF_FUNCTION real stage_strengths(staged_lines *staged, TF_IN(int) lines, TF_IN(int) widths, TF_IN(real) table,
-                                 const page_state *page, const cell_frame *frame, line_run *run)
-{
-    vreal sum = tf_splat(0);
-    staged->first_word = page->first_word + run->at;
-    int count = TF_LANES;
-    for (int k = 0; k < STAGED_VECTORS && count == TF_LANES; k++) {
-        staged->vectors = k + 1;
-        const strength_words words = LOADS_AHEAD ? run->coming : words_at(lines, widths, page, run->at);
-        if (LOADS_AHEAD) run->coming = words_at(lines, widths, page, run->at + STRAND_STEP);
-        const vreal to_end = tf_to_real(words.position - run->end_code), dimness = tf_to_real(words.intensity);
-        /* Negative for the lines of the run. One comparison at a time keeps the masks in a CPU's mask registers. */
-        const vreal past = TF_MAX(to_end, tf_lane() - (real)(run->end - run->at));
-        const vreal place = run->end_place + to_end * page->cells_per_code;
-        const vreal exponent = (page->log_strength.base + page->log_strength.step * dimness) +
-                               page->per_energy * tf_to_real(words.energy) +
-                               TF_LOOK_UP(table, SCALE_ROW, words.species & 0xFF, page->species);
-        const vreal counted = dimness >= 0 ? exponent : tf_splat(-TF_HUGE);
-        staged->strength[k] = past < 0 ? counted : tf_splat(-TF_HUGE);
-        staged->x[k] = place;
-        count = tf_count(past < 0);
-        run->at += STRAND_STEP;
-    }
-    if (count < TF_LANES) run->end = run->at - STRAND_STEP + count;
-    for (int k = 0; k < vectors_of(staged); k++) {
-        const vreal exponent = staged->strength[k];
-        const vreal value =
-            tf_normal_exp2(exponent) * (frame->net_absorption.base + frame->net_absorption.step * staged->x[k]);
-        staged->strength[k] = exponent > TF_PICK(-125, -1021) ? value : tf_splat(0);
-        sum += staged->strength[k];
-    }
-    return total_of(sum);
-}
-
-/* The place and the Lorentz width, in cells, of a vector of staged lines. A page's partners have three scales each. */
-TF_FUNCTION line_shape staged_shape(const staged_lines *staged, int k, SHAPE_INPUTS, int plane, const page_state *page,
-                                    gather_rule rule, bool has_partners)
-{
-    const tf_index at = staged->first_word + (tf_index)k * STRAND_STEP, second = page->count, third = 2 * second;
-    const vint power = TF_LOAD_INT(widths, at + second);
-    gas_state gas = gases[plane];
-    gas.drift.slope *= rule.per_cm1;
-    line_shape shape;
-    shape.offset = d_plus(pressure_shift(decoded(page->shift, TF_LOAD_INT(widths, at + third) >> 8 & 0xFFFFFF), gas),
-                          -rule.shift_cells);
-    shape.lorentz = tf_dual_add(
-        collision_width(gas.air_pressure, staged->air[k], decoded(page->air_exponent, power & 0xFFFF), gas),
-        collision_width(gas.self_pressure, staged->self[k], decoded(page->self_exponent, power >> 16 & 0xFFFF), gas));
-    for (tf_index partner = 0; has_partners && partner < gas.partners; partner++) {
-        const tf_index word = partner * rule.partner_stride + at, scale = 3 * (page->number * gas.partners + partner);
-        TF_UNROLL
-        for (int column = 0; column < 3; column++) TF_PREFETCH(partner_widths, word + column * second + LINES_AHEAD);
-        add_partner(&shape, partner_pressure(table, gas, partner),
-                    decoded(partner_scales[scale], TF_LOAD_INT(partner_widths, word) & 0xFFFF),
-                    decoded(partner_scales[scale + 1], TF_LOAD_INT(partner_widths, word + second) & 0xFFFF),
-                    decoded(partner_scales[scale + 2], TF_LOAD_INT(partner_widths, word + third) >> 8 & 0xFFFFFF), gas);
-    }
-    return shape;
-}
-
 /* Finds how far those lines lie from their cell and class, and takes the strength from any of another class. */
 TF_FUNCTION void stage_shapes(staged_lines *staged, SHAPE_INPUTS, const page_state *page, const cell_frame *frame,
                               gather_rule rule, bool is_plain)
 {
-    const tf_index second = page->count, third = 2 * second;
-    for (int k = 0; k < vectors_of(staged); k++) {
-        const tf_index at = staged->first_word + (tf_index)k * STRAND_STEP;
-        TF_PREFETCH(widths, at + LINES_AHEAD);
-        TF_PREFETCH(widths, at + second + LINES_AHEAD);
-        const vint hwhm = TF_LOAD_INT(widths, at), power = TF_LOAD_INT(widths, at + second);
-        staged->air[k] = width_per_atm(decoded(page->air_hwhm, hwhm & 0xFFFF),
-                                       decoded(page->air_exponent, power & 0xFFFF), gases[0], true);
-        staged->self[k] = width_per_atm(decoded(page->self_hwhm, hwhm >> 16 & 0xFFFF),
-                                        decoded(page->self_exponent, power >> 16 & 0xFFFF), gases[0], true);
-    }
+    stage_widths(staged, widths, gases, page);
     for (int k = 0; k < vectors_of(staged); k++) {
         const line_shape shape = staged_shape(staged, k, OF_SHAPE, 0, page, rule, !is_plain);
-        const vint species = TF_LOAD_INT(widths, staged->first_word + (tf_index)k * STRAND_STEP + third) & 0xFF;
         const vreal gamma = shape.lorentz.value, shift = shape.offset.value, place = staged->x[k];
-        const vreal speed = TF_LOOK_UP(table, DOPPLER_ROW, species, page->species), doppler = speed * speed;
+        const vreal speed = staged_speed(staged, k, widths, table, page), doppler = speed * speed;
         const vmask belongs = (gamma >= frame->widths.lorentz_from) & (gamma < frame->widths.lorentz_to) &
                               (doppler >= frame->widths.doppler_from) & (doppler < frame->widths.doppler_to);
         const vreal strength = belongs ? staged->strength[k] : tf_splat(0);
@@ -174,15 +35,6 @@ TF_FUNCTION void stage_shapes(staged_lines *staged, SHAPE_INPUTS, const page_sta
         staged->y[k] = belongs ? frame->widths.lorentz - gamma : tf_splat(0);
         staged->variance[k] = doppler * (frame->square.base + frame->square.step * place) - frame->variance;
     }
-}
-
-TF_FUNCTION vreal staged_growth(const staged_lines *staged, int k, GROWTH_INPUTS, int plane, const page_state *page,
-                                real of_emission)
-{
-    const tf_index at = staged->first_word + (tf_index)k * STRAND_STEP + 2 * (tf_index)page->count;
-    return of_emission + TF_LN2 * equilibrium_strength(table, TF_LOAD_INT(widths, at) & 0xFF, tf_splat(0),
-                                                       decoded(page->energy, TF_LOAD_INT(lines, at)), gases[plane])
-                                      .slope;
 }
 
 /* The sums of a cell in the planes from `lead` on, with what stimulated emission adds to each one's growth. */
@@ -255,28 +107,6 @@ TF_FUNCTION cell_frame frame_of(cell_lattice lattice, cell_class widths, gather_
     return frame;
 }
 
-/* Finds each layer's first line of a cell that begins at `edge`, in fixed point. The searches take their steps
- * together, so that their loads wait together. */
-TF_FUNCTION void find_starts(int *starts, TF_IN(int) lines, const page_state *page, tf_index cell, tf_index edge)
-{
-    int ends[MOST_LAYERS];
-    TF_UNROLL
-    for (int layer = 0; layer < MOST_LAYERS; layer++) {
-        starts[layer] = layer < page->layers ? page->count * layer / page->layers : 0;
-        ends[layer] = layer < page->layers ? page->count * (layer + 1) / page->layers : 0;
-    }
-    for (int left = cell == page->first_cell ? 0 : page->count / page->layers + 1; left > 0; left /= 2) {
-        TF_UNROLL
-        for (int layer = 0; layer < MOST_LAYERS; layer++) {
-            const int middle = (starts[layer] + ends[layer]) / 2;
-            const int code = lines[page->first_word + TF_MIN(middle, page->count - 1)];
-            const int below = (code * page->unit < edge) & (middle < ends[layer]);
-            starts[layer] = below ? middle + 1 : starts[layer];
-            ends[layer] = below ? ends[layer] : middle;
-        }
-    }
-}
-
 /* A GPU cannot index its registers, so there the later starts move up. */
 TF_FUNCTION int take_start(int *starts, int layer)
 {
@@ -287,15 +117,6 @@ TF_FUNCTION int take_start(int *starts, int layer)
     return start;
 }
 
-/* The lines of `cells` cells from one that begins at `edge`, in fixed point. Places are from that cell's centre. */
-TF_FUNCTION line_run run_over(const page_state *page, tf_index edge, int cells)
-{
-    line_run run;
-    run.end_code = (int)TF_MIN((edge + cells * page->per_cell + page->unit - 1) / page->unit, (tf_index)page->end_code);
-    run.end_place = (real)(run.end_code * page->unit - edge) / (real)page->per_cell - TF_R(0.5);
-    return run;
-}
-
 /* Adds one page's lines to a cell. Its layers come strongest first, and each line whose moments are kept in full earns
  * room for error. Later lines that can pay from that room keep fewer moments, or their strength alone. `resume` holds
  * where each layer's next cell begins, if `can_resume`. */
@@ -303,7 +124,7 @@ TF_FUNCTION void add_page(real *moments, int lead, int count, bool is_plain, GAT
                           const cell_frame *frame, gather_rule rule, tf_index cell, int turn, int *resume,
                           bool can_resume)
 {
-    const tf_index edge = page->edge + (cell - page->first_cell) * page->per_cell;
+    const tf_index edge = edge_of(page, cell);
     line_run run = run_over(page, edge, 1);
     if (!can_resume) find_starts(resume, lines, page, cell, edge);
     cell_sums sums;
@@ -322,7 +143,8 @@ TF_FUNCTION void add_page(real *moments, int lead, int count, bool is_plain, GAT
         if (LOADS_AHEAD) run.coming = words_at(lines, widths, page, run.at);
         while (run.at < run.end) {
             staged_lines staged;
-            const real strength = stage_strengths(&staged, lines, widths, table, page, frame, &run);
+            const real strength =
+                stage_strengths(&staged, lines, widths, table, page, frame->net_absorption, &run, STAGED_VECTORS);
             const real room = (earned - spent) / 4; /* the rest is for fainter lines, where it saves more */
             if (strength * rule.faint_price <= 3 * room) {
                 spent += strength * rule.faint_price;
@@ -348,19 +170,6 @@ TF_FUNCTION void add_page(real *moments, int lead, int count, bool is_plain, GAT
     }
     for (int k = 0; k < count; k++) TF_SUM_EACH(sums.moments[k], moments + k * MOMENT_PLANES, MOMENT_PLANES);
     if (lead == 0) moments[0] += faint;
-}
-
-TF_FUNCTION int first_page_at(TF_IN(page_state) pages, gather_rule rule, tf_index cell)
-{
-    int first = 0;
-    for (int end = rule.pages; first < end;) {
-        const int middle = (first + end) / 2;
-        if (pages[middle].cells_to < cell)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first;
 }
 
 /* Fills the slots of an item's cells, which begin `first` into the group's `cells` from `start` on. */
@@ -398,103 +207,6 @@ TF_FUNCTION void gather_item(TF_LOCAL(real) slots, int lead, int count, bool is_
     }
 }
 
-#if TF_PER_TARGET(1, 0)
-/* Whether the pages have one layer from `start` to `end`, and never SCATTERED_LINES within a cell's width. */
-TF_FUNCTION bool is_sparse(TF_IN(int) lines, TF_IN(page_state) pages, gather_rule rule, tf_index start, tf_index end)
-{
-    for (int number = first_page_at(pages, rule, start); number < rule.pages && pages[number].cells_from < end;
-         number++) {
-        const page_state page = pages[number];
-        if (page.layers > 1) return false;
-        for (tf_index at = page.first_word; at + SCATTERED_LINES < page.first_word + page.count; at += SCATTERED_LINES)
-            if ((lines[at + SCATTERED_LINES] - lines[at]) * page.unit < page.per_cell) return false;
-    }
-    return true;
-}
-
-/* Adds a page's lines from `cell` to `end` to their slots, which begin at the cell `start`. A frame that changes
- * nothing leaves what differs from cell to cell to be done here. */
-TF_FUNCTION void scatter_page(vreal *slots, GATHER_INPUTS, const page_state *page, cell_lattice lattice,
-                              TF_IN(cell_class) classes, int count, gather_rule rule, tf_index start, tf_index cell,
-                              tf_index end)
-{
-    const cell_frame frame = {{-TF_HUGE, TF_HUGE, -TF_HUGE, TF_HUGE, 0, 0, 0, 0, 0}, {1, 0}, {1, 0}, 0, 0};
-    const tf_index edge = page->edge + (cell - page->first_cell) * page->per_cell;
-    const real centre = lattice.origin + (real)cell * lattice.cell, wavenumber = centre - rule.shift;
-    int starts[MOST_LAYERS];
-    find_starts(starts, lines, page, cell, edge);
-    line_run run = run_over(page, edge, (int)(end - cell));
-    for (run.at = starts[0], run.end = page->count; run.at < run.end;) {
-        staged_lines staged;
-        vint places[STAGED_VECTORS];
-        vreal along[STAGED_VECTORS];
-        stage_strengths(&staged, lines, widths, table, page, &frame, &run);
-        for (int k = 0; k < staged.vectors; k++) along[k] = staged.x[k];
-        stage_shapes(&staged, OF_SHAPE, page, &frame, rule, true);
-        for (int k = 0; k < staged.vectors; k++) {
-            const vreal own = TF_MIN(TF_MAX(tf_round(along[k]), tf_splat(0)), tf_splat((real)(end - cell - 1)));
-            const vreal gamma = -staged.y[k], doppler = staged.variance[k];
-            const vreal in_cells = wavenumber * rule.per_cm1 + along[k], reference = centre * rule.per_cm1 + own;
-            vreal slot = tf_splat((real)(count * SCATTERED_CELLS)), lorentz = gamma, class_doppler = doppler;
-            for (int n = 0; n < count; n++) {
-                const vmask belongs = (gamma >= classes[n].lorentz_from) & (gamma < classes[n].lorentz_to) &
-                                      (doppler >= classes[n].doppler_from) & (doppler < classes[n].doppler_to);
-                slot = belongs ? own + (real)(n * SCATTERED_CELLS + cell - start) : slot;
-                lorentz = belongs ? tf_splat(classes[n].lorentz) : lorentz;
-                class_doppler = belongs ? tf_splat(classes[n].doppler) : class_doppler;
-            }
-            places[k] = tf_to_int(slot * (real)(SLOT_COPIES * moment_vectors(1)));
-            const vmask counts = staged.strength[k] > 0; /* the lanes past the run may hold anything */
-            const vreal net = tf_one_minus_exp(gases[0].boltzmann.value * (wavenumber + along[k] * lattice.cell));
-            staged.strength[k] = counts ? staged.strength[k] * net : tf_splat(0);
-            staged.x[k] = counts ? staged.x[k] - own : tf_splat(0);
-            staged.y[k] = counts ? lorentz - gamma : tf_splat(0);
-            staged.variance[k] =
-                counts ? doppler * in_cells * in_cells - class_doppler * reference * reference : tf_splat(0);
-        }
-        for (int first = 0; first < staged.vectors; first += SCATTERED_VECTORS) {
-            const int some = TF_MAX(TF_MIN(staged.vectors - first, (int)SCATTERED_VECTORS), 1);
-            vreal rows[(int)SCATTERED_VECTORS * MOMENT_PLANES];
-            for (int k = first; k < first + some; k++)
-                find_moments(rows + (k - first) * MOMENT_PLANES, MATRIX_ORDER, staged.strength[k], staged.x[k],
-                             staged.y[k], staged.variance[k]);
-            add_to_slots(slots, 1, rows, places + first, some);
-        }
-    }
-}
-
-/* Adds the lines from `start` to `end` to the planes of `count` classes. */
-TF_COLD_FUNCTION void scatter_pages(GATHER_INPUTS, TF_IN(page_state) pages, cell_lattice lattice,
-                                    TF_IN(cell_class) classes, int count, gather_rule rule, tf_index start,
-                                    tf_index end, TF_INOUT(real) planes)
-{
-    vreal slots[(int)MOST_SLOTS * ((MOMENT_PLANES + TF_LANES - 1) / TF_LANES)];
-    clear_slots(slots, 1, count);
-    for (; start < end; start += SCATTERED_CELLS) {
-        const tf_index stop = TF_MIN(start + SCATTERED_CELLS, end);
-        for (int n = 0; n < count * MOMENT_PLANES; n++) /* too many short streams for a CPU to foresee */
-            for (int k = 0; k < SCATTERED_CELLS + 15; k += 16) TF_PREFETCH(planes, n * lattice.cells + start + k);
-        for (int number = first_page_at(pages, rule, start); number < rule.pages && pages[number].cells_from < stop;
-             number++) {
-            const page_state page = pages[number];
-            if (page.first_cell < stop && page.last_cell >= start)
-                scatter_page(slots, GATHERED, &page, lattice, classes, count, rule, start,
-                             TF_MAX(start, page.first_cell), TF_MIN(stop, page.last_cell + 1));
-        }
-        for (int k = 0; k < count * SCATTERED_CELLS; k += TF_LANES) {
-            vreal rows[MOST_VECTORS * TF_LANES];
-            take_slots(rows, slots + k * SLOT_COPIES * moment_vectors(1), 1);
-            const tf_index cell = start + k % SCATTERED_CELLS;
-            for (int n = 0; n < MOMENT_PLANES; n++) {
-                const tf_index at = (k / SCATTERED_CELLS * MOMENT_PLANES + n) * lattice.cells + cell;
-                TF_STORE_FIRST(planes, at, TF_LOAD_FIRST(planes, at, stop - cell) + rows[n], stop - cell);
-            }
-        }
-    }
-}
-
-#endif
-
 /* Groups cover the cells on axis 0, and the classes on axis 1. Each cell has one owner, and adds to what `planes`
  * holds. The table's species are the list's slots. */
 TF_KERNEL(lattice_gather, TF_IN(int) lines, TF_IN(int) widths, TF_IN(int) partner_widths,
@@ -509,22 +221,12 @@ TF_KERNEL(lattice_gather, TF_IN(int) lines, TF_IN(int) widths, TF_IN(int) partne
     /* Most work has no slopes, no partners and one range of shifts. */
     const bool is_plain =
         TF_LANES > 1 && count == 1 && gases[0].partners == 0 && own.shift_to - own.shift_from > TF_HUGE * TF_R(1.5);
-#if TF_PER_TARGET(1, 0)
-    if (is_plain && rule.may_scatter && is_sparse(lines, pages, rule, start, start + cells)) {
-        if (TF_GROUP(1) % SCATTERED_CLASSES == 0)
-            scatter_pages(GATHERED, pages, lattice, classes + TF_GROUP(1),
-                          (int)TF_MIN(lattice.classes - TF_GROUP(1), (tf_index)SCATTERED_CLASSES), rule, start,
-                          start + cells, planes + TF_GROUP(1) * MOMENT_PLANES * lattice.cells);
-        return;
-    }
-#endif
-#define MOMENT_ROW(lead, n) \
-    ((((lead) + (n) / MOMENT_PLANES) * lattice.classes + TF_GROUP(1)) * MOMENT_PLANES + (n) % MOMENT_PLANES) * \
-        lattice.cells
+#define MOMENT_OF(lead, n, cell) \
+    MOMENT_AT(lattice.cells, ((lead) + (n) / MOMENT_PLANES) * lattice.classes + TF_GROUP(1), (n) % MOMENT_PLANES, cell)
     EACH_FUSION(lead, rule.planes)
     {
         for (int n = 0; n < count * MOMENT_PLANES; n++) /* too many short streams for a CPU to foresee */
-            for (int k = 0; k < cells + 15; k += 16) TF_PREFETCH(planes, MOMENT_ROW(lead, n) + to + k);
+            for (int k = 0; k < cells + 15; k += 16) TF_PREFETCH(planes, MOMENT_OF(lead, n, to + k));
         TF_ITEMS(item, (cells + STRAND_CELLS - 1) / STRAND_CELLS * STRANDS) {
             if (is_plain)
                 gather_item(slots, 0, 1, true, GATHERED, pages, lattice, own, rule, start, cells, item);
@@ -533,11 +235,10 @@ TF_KERNEL(lattice_gather, TF_IN(int) lines, TF_IN(int) widths, TF_IN(int) partne
         }
         TF_BARRIER;
         TF_ITEMS(n, count * MOMENT_PLANES) {
-            const tf_index row = MOMENT_ROW(lead, n) + to;
             for (int k = 0; k < cells; k++) {
                 real sum = 0;
                 for (int turn = 0; turn < STRANDS; turn++) sum += slots[n * SLOT_STRIDE + k * STRANDS + turn];
-                planes[row + k] += sum;
+                planes[MOMENT_OF(lead, n, to + k)] += sum;
             }
         }
         TF_BARRIER;

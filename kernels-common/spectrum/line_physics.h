@@ -123,20 +123,21 @@ TF_FUNCTION tf_dual equilibrium_strength(TF_IN(real) table, vint species, vreal 
                             d_times(d_times(d_uniform(gas.boltzmann), TF_LOG2_E), energy));
 }
 
+/* A plain gas has no partners, and a moderate temperature. */
 TF_FUNCTION line_shape shape_of(const line_record *line, level_balance balance, TF_IN(float) more, TF_IN(real) table,
-                                gas_state gas, tf_index at)
+                                gas_state gas, tf_index at, bool is_plain)
 {
     line_shape shape;
     shape.log_strength =
         tf_dual_add(equilibrium_strength(table, line->species, line->log_intensity, line->energy, gas), balance.excess);
     shape.offset = d_plus(pressure_shift(line->shift, gas), line->remainder);
-    shape.lorentz =
-        tf_dual_add(collision_width(gas.air_pressure, width_per_atm(line->air_hwhm, line->air_exponent, gas, false),
-                                    line->air_exponent, gas),
-                    collision_width(gas.self_pressure, width_per_atm(line->self_hwhm, line->self_exponent, gas, false),
-                                    line->self_exponent, gas));
+    shape.lorentz = tf_dual_add(
+        collision_width(gas.air_pressure, width_per_atm(line->air_hwhm, line->air_exponent, gas, is_plain),
+                        line->air_exponent, gas),
+        collision_width(gas.self_pressure, width_per_atm(line->self_hwhm, line->self_exponent, gas, is_plain),
+                        line->self_exponent, gas));
     shape.gauss = line->wavenumber * of_species(table, DOPPLER_ROW, line->species, gas);
-    for (tf_index partner = 0; partner < gas.partners; partner++) {
+    for (tf_index partner = 0; !is_plain && partner < gas.partners; partner++) {
         const sloped_real pressure = partner_pressure(table, gas, partner);
         const tf_index first = partner * PARTNER_COLUMNS;
         if (pressure.value != 0 || pressure.slope != 0)

@@ -12,7 +12,20 @@ TF_FUNCTION vreal load_split(TF_IN(float) high, TF_IN(float) low, tf_index at)
     return TF_PICK(TF_LOAD(high, at), TF_LOAD(high, at) + TF_LOAD(low, at));
 }
 
-/* Summarises a block, and finishes its strengths: out of logarithms, and less stimulated emission. */
+/* Takes the strengths of the lines from `at`, whose state is at `held`, out of logarithms, and takes off stimulated
+ * emission. */
+TF_FUNCTION vreal finish_strength(TF_IN(float) position, TF_IN(float) position_low, TF_IN(float) more,
+                                  TF_IN(real) departures, gas_state gas, tf_index at, line_layout layout, tf_index held,
+                                  TF_INOUT(real) state)
+{
+    const level_balance balance = balance_of(load_split(position, position_low, at), more, departures, gas, at);
+    const vreal strength =
+        tf_quick_exp2(TF_LOAD(state, LINE_AT(layout, STRENGTH_PLANE, held))) * tf_one_minus_exp(balance.gap.value);
+    TF_STORE(state, LINE_AT(layout, STRENGTH_PLANE, held), strength);
+    return strength;
+}
+
+/* Summarises a block, and finishes its strengths. */
 TF_FUNCTION block_summary summarise_block(TF_IN(float) position, TF_IN(float) position_low, TF_IN(float) more,
                                           TF_IN(real) departures, TF_INOUT(real) state, gas_state gas,
                                           line_layout layout, tf_index first, tf_index end)
@@ -23,9 +36,7 @@ TF_FUNCTION block_summary summarise_block(TF_IN(float) position, TF_IN(float) po
         const vreal exponent = TF_LOAD(state, LINE_AT(layout, STRENGTH_PLANE, at));
         const vreal lorentz = TF_LOAD(state, LINE_AT(layout, LORENTZ_PLANE, at));
         const vreal offset = TF_LOAD(state, LINE_AT(layout, OFFSET_PLANE, at));
-        const level_balance balance = balance_of(load_split(position, position_low, at), more, departures, gas, at);
-        const vreal strength = tf_quick_exp2(exponent) * tf_one_minus_exp(balance.gap.value);
-        TF_STORE(state, LINE_AT(layout, STRENGTH_PLANE, at), strength);
+        const vreal strength = finish_strength(position, position_low, more, departures, gas, at, layout, at, state);
         strongest = TF_MAX(strongest, strength);
         log_strength = TF_MAX(log_strength, exponent);
         lorentz_min = TF_MIN(lorentz_min, lorentz);
@@ -101,16 +112,16 @@ TF_FUNCTION void store_leaves(int planes, TF_IN(float) position, TF_INOUT(real) 
 
 /* Of the values, a strength is left as its logarithm. */
 TF_FUNCTION void store_lines(int plane, const line_record *line, vreal wavenumber, TF_IN(float) more, TF_IN(real) table,
-                             TF_IN(real) departures, gas_state gas, line_layout layout, tf_index at,
-                             TF_INOUT(real) state, bool sloped)
+                             TF_IN(real) departures, gas_state gas, tf_index at, line_layout layout, tf_index held,
+                             TF_INOUT(real) state, bool sloped, bool is_plain)
 {
     const level_balance balance = balance_of(wavenumber, more, departures, gas, at);
-    const line_shape shape = shape_of(line, balance, more, table, gas, at);
-    TF_STORE(state, SLOPE_AT(layout, plane, STRENGTH_PLANE, at),
+    const line_shape shape = shape_of(line, balance, more, table, gas, at, is_plain);
+    TF_STORE(state, SLOPE_AT(layout, plane, STRENGTH_PLANE, held),
              sloped ? growth_of(shape.log_strength, balance.gap) : shape.log_strength.value);
-    TF_STORE(state, SLOPE_AT(layout, plane, OFFSET_PLANE, at), sloped ? shape.offset.slope : shape.offset.value);
-    TF_STORE(state, SLOPE_AT(layout, plane, LORENTZ_PLANE, at), sloped ? shape.lorentz.slope : shape.lorentz.value);
-    if (!sloped) TF_STORE(state, LINE_AT(layout, GAUSS_PLANE, at), shape.gauss);
+    TF_STORE(state, SLOPE_AT(layout, plane, OFFSET_PLANE, held), sloped ? shape.offset.slope : shape.offset.value);
+    TF_STORE(state, SLOPE_AT(layout, plane, LORENTZ_PLANE, held), sloped ? shape.lorentz.slope : shape.lorentz.value);
+    if (!sloped) TF_STORE(state, LINE_AT(layout, GAUSS_PLANE, held), shape.gauss);
 }
 
 TF_FUNCTION void fetch_ahead(TF_IN(float) a, TF_IN(float) b, TF_IN(float) c, TF_IN(float) d, tf_index at)
@@ -119,6 +130,45 @@ TF_FUNCTION void fetch_ahead(TF_IN(float) a, TF_IN(float) b, TF_IN(float) c, TF_
     TF_PREFETCH(b, at + LINES_FETCHED_AHEAD);
     TF_PREFETCH(c, at + LINES_FETCHED_AHEAD);
     TF_PREFETCH(d, at + LINES_FETCHED_AHEAD);
+}
+
+/* A list's columns and the gas's tables, as parameters and as arguments. */
+#define COLUMN_INPUTS \
+    TF_IN(float) position, TF_IN(float) position_low, TF_IN(float) log_intensity, TF_IN(float) log_intensity_low, \
+        TF_IN(float) lower_state_energy, TF_IN(float) lower_state_energy_low, TF_IN(float) air_shift, \
+        TF_IN(float) air_shift_low, TF_IN(float) air_hwhm, TF_IN(float) self_hwhm, TF_IN(float) air_exponent, \
+        TF_IN(float) self_exponent, TF_IN(unsigned char) species, TF_IN(float) more, TF_IN(real) table, \
+        TF_IN(real) departures
+#define OF_COLUMNS \
+    position, position_low, log_intensity, log_intensity_low, lower_state_energy, lower_state_energy_low, air_shift, \
+        air_shift_low, air_hwhm, self_hwhm, air_exponent, self_exponent, species, more, table, departures
+
+/* Stores at `held`, in every plane, the state of a vector of lines from `at`. `gas` is the first of `gases`. */
+TF_FUNCTION void store_state(COLUMN_INPUTS, gas_state gas, TF_IN(gas_state) gases, tf_index at, line_layout layout,
+                             tf_index held, TF_INOUT(real) state, bool is_plain)
+{
+    fetch_ahead(position, position_low, log_intensity, lower_state_energy, at);
+    fetch_ahead(air_hwhm, self_hwhm, air_exponent, self_exponent, at);
+    if (TF_DOUBLE) fetch_ahead(air_shift, air_shift_low, log_intensity_low, lower_state_energy_low, at);
+    TF_PREFETCH(air_shift, at + LINES_FETCHED_AHEAD);
+    TF_PREFETCH(species, at + LINES_FETCHED_AHEAD);
+    const line_record line = {TF_LOAD(position, at) + TF_LOAD(position_low, at),
+                              TF_LOAD(position_low, at),
+                              load_split(log_intensity, log_intensity_low, at),
+                              load_split(lower_state_energy, lower_state_energy_low, at),
+                              load_split(air_shift, air_shift_low, at),
+                              TF_LOAD(air_hwhm, at),
+                              TF_LOAD(self_hwhm, at),
+                              TF_LOAD(air_exponent, at),
+                              TF_LOAD(self_exponent, at),
+                              TF_LOAD_INT(species, at)};
+    const vreal wavenumber = load_split(position, position_low, at);
+    store_lines(0, &line, wavenumber, more, table, departures, gas, at, layout, held, state, false, is_plain);
+    for (int plane = 1; plane < layout.planes; plane++) {
+        if (held % PART_LINES == 0) state[SLOPE_AT(layout, plane, GAUSS_PLANE, held)] = gases[plane].speed.slope;
+        store_lines(plane, &line, wavenumber, more, table, departures, gases[plane], at, layout, held, state, true,
+                    false);
+    }
 }
 
 /* A CPU takes a group's lines in small parts,
@@ -138,31 +188,11 @@ TF_KERNEL(line_state, TF_IN(float) position, TF_IN(float) position_low, TF_IN(fl
         const int count = (int)TF_MIN(layout.lines - start, (tf_index)TF_PER_TARGET(PART_LINES, group_lines));
         TF_ITEMS(item, count / TF_LANES) {
             const tf_index at = start + (tf_index)item * TF_LANES;
-            fetch_ahead(position, position_low, log_intensity, lower_state_energy, at);
-            fetch_ahead(air_hwhm, self_hwhm, air_exponent, self_exponent, at);
-            if (TF_DOUBLE) fetch_ahead(air_shift, air_shift_low, log_intensity_low, lower_state_energy_low, at);
-            TF_PREFETCH(air_shift, at + LINES_FETCHED_AHEAD);
-            TF_PREFETCH(species, at + LINES_FETCHED_AHEAD);
             TF_UNROLL
             for (int plane = 0; plane < STATE_PLANES; plane++)
                 TF_PREFETCH(state, LINE_AT(layout, plane, at + LINES_FETCHED_AHEAD));
-            const line_record line = {TF_LOAD(position, at) + TF_LOAD(position_low, at),
-                                      TF_LOAD(position_low, at),
-                                      load_split(log_intensity, log_intensity_low, at),
-                                      load_split(lower_state_energy, lower_state_energy_low, at),
-                                      load_split(air_shift, air_shift_low, at),
-                                      TF_LOAD(air_hwhm, at),
-                                      TF_LOAD(self_hwhm, at),
-                                      TF_LOAD(air_exponent, at),
-                                      TF_LOAD(self_exponent, at),
-                                      TF_LOAD_INT(species, at)};
-            const vreal wavenumber = load_split(position, position_low, at);
-            store_lines(0, &line, wavenumber, more, table, departures, gas, layout, at, state, false);
-            for (int plane = 1; plane < layout.planes; plane++) {
-                FETCH_SLOPES(state, layout, plane, at);
-                if (at % PART_LINES == 0) state[SLOPE_AT(layout, plane, GAUSS_PLANE, at)] = gases[plane].speed.slope;
-                store_lines(plane, &line, wavenumber, more, table, departures, gases[plane], layout, at, state, true);
-            }
+            for (int plane = 1; plane < layout.planes; plane++) FETCH_SLOPES(state, layout, plane, at);
+            store_state(OF_COLUMNS, gas, gases, at, layout, at, state, false);
         }
         TF_BARRIER;
         TF_ITEMS(item, count >> layout.block_bits) {

@@ -20,6 +20,12 @@ enum { LINES_FETCHED_AHEAD = 512 };
     for (int part_ahead = 0; part_ahead < GAUSS_PLANE; part_ahead++) \
     TF_PREFETCH(state, SLOPE_AT(layout, plane, part_ahead, (at) + LINES_FETCHED_AHEAD))
 #define NODE_AT(layout, plane, node) (2 * (layout).leaves * (plane) + (node))
+/* Of a tile or a lattice, which has a set of `cells` cells for each class of each plane. Part 2n is moment n's real
+ * part.
+ */
+#define MOMENT_AT(cells, set, part, cell) \
+    (((tf_index)(set) * (cells) + ((cell) & -(int)BLOCK_CELLS)) * MOMENT_PLANES + (tf_index)(part)*BLOCK_CELLS + \
+     ((cell) & (BLOCK_CELLS - 1)))
 
 /* A CPU finds a line's moments once for all the planes. A GPU has too few registers, and takes one plane at a time. */
 enum { FUSED_PLANES = TF_PER_TARGET((int)MOST_PLANES, 1) };
@@ -101,23 +107,5 @@ TF_FUNCTION void add_slopes(vreal *sums, const vreal *moments, int count, line_s
               TF_LOAD(state, SLOPE_AT(layout, plane, OFFSET_PLANE, at)) * (scale), \
               TF_LOAD(state, SLOPE_AT(layout, plane, LORENTZ_PLANE, at)) * (lorentz_scale), \
               ((sigma) * (scale)) * ((sigma) * (scale)) * (2 * (state)[SLOPE_AT(layout, plane, GAUSS_PLANE, at)]))
-
-/* Makes these the moments of the same lines with `variance` added to each. */
-TF_FUNCTION void widen_moments(vreal *moments, int count, vreal variance)
-{
-    TF_UNROLL
-    for (int n = count - 1; n > 1; n--) {
-        vreal re = moments[2 * (n % 2)], im = moments[2 * (n % 2) + 1];
-        TF_UNROLL
-        for (int m = 2; m < count; m++) {
-            if (m > n || m % 2 != n % 2) continue;
-            const vreal factor = variance * ((real)(m * (m - 1)) / (real)(n - m + 2));
-            re = moments[2 * m] + factor * re;
-            im = moments[2 * m + 1] + factor * im;
-        }
-        moments[2 * n] = re;
-        moments[2 * n + 1] = im;
-    }
-}
 
 #endif

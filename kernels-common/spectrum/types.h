@@ -10,8 +10,12 @@ enum {
     MATRIX_ORDER = TF_PICK(12, 16), /* complex moments kept by a cell */
     TILE_CELLS = 2048,              /* cells in a tile, and the length of every FFT */
     CELLS_PER_GROUP = 256,          /* matrix_spread's share of a tile */
-    SCATTERED_CELLS = 32,           /* of those, how many a CPU fills together, */
-    SCATTERED_CLASSES = 4,          /* and in how many classes */
+    OUTER_POINTS = 8,               /* of the first step of an FFT, */
+    INNER_POINTS = 16,              /* and of its other two */
+    BLOCK_CELLS = 64,               /* whose moments lie together */
+    STAGE_BINS = 32,                /* cells that a CPU fills together, */
+    BINNED_CLASSES = 4,             /* and in how many classes */
+    BOUNDED_ANCHORS = 5,            /* temperatures at which line_bounds bounds a width */
     SPLINE_ORDER = TF_PICK(8, 12),  /* samples that one grid point is interpolated from */
     WING_NODES = TF_PICK(32, 64),   /* Chebyshev nodes of a tile's wing correction */
     IMAGE_TERMS = 14,               /* that stand for all of its periodic images */
@@ -28,6 +32,16 @@ enum {
     WEAK_ORDER = TF_PICK(4, 6), /* moments kept of weaker lines */
     MOST_LAYERS = 8,            /* of a page */
     BASIS_CELLS = 1024          /* a group's share of a plane, in the kernels of a prepared list */
+};
+
+/* Where matrix_transform's table has each row. A complex one has TILE_CELLS real parts, and then the imaginary ones. */
+enum {
+    FREQUENCIES = 0, /* in cycles a cell */
+    SPLINE_FILTER = TILE_CELLS,
+    HALF_TURNS = 2 * TILE_CELLS,
+    OUTER_TWIDDLES = 4 * TILE_CELLS,
+    MIDDLE_TWIDDLES = 6 * TILE_CELLS,
+    TRANSFORM_TABLE = 8 * TILE_CELLS
 };
 
 /* What one gas does to a line that has a Hartmann-Tran profile, for each atmosphere at 296 K. Packed files keep them in
@@ -193,10 +207,9 @@ typedef struct {
 } image_term;
 TF_LAYOUT(image_term, 0, 2, 0);
 
-/* Cell k is centred on origin + k * cell. Its moments are held as [plane][class][moment][cell], with lengths in cells.
- */
+/* Cell k is centred on origin + k * cell. Its moments have their lengths in cells. */
 typedef struct {
-    tf_index cells; /* a multiple of GATHER_SLOTS */
+    tf_index cells; /* a multiple of BLOCK_CELLS */
     tf_index classes;
     real origin, cell;
 } cell_lattice;
@@ -235,14 +248,19 @@ typedef struct {
     tf_index first_cell, end_cell; /* that the pages reach */
     tf_index partner_stride;       /* between the words of the further broadeners */
     tf_index planes;
-    tf_index may_scatter; /* a real can place a line that is SCATTERED_CELLS away */
     int group_cells, pages;
     real per_cm1, shift_cells; /* 1 and the shift below, in cells */
     real shift;                /* lines go to cells as if this were every line's pressure shift */
     /* The error, over the allowed one, of keeping one moment, WEAK_ORDER of them or MIDDLE_ORDER. */
     real faint_price, weak_price, middle_price;
 } gather_rule;
-TF_LAYOUT(gather_rule, 5, 6, 2);
+TF_LAYOUT(gather_rule, 4, 6, 2);
+
+/* The least and the greatest of some lines' widths at each anchor, of their exponents, and of one more column. */
+typedef struct {
+    real least[BOUNDED_ANCHORS + 2], greatest[BOUNDED_ANCHORS + 2];
+} column_bounds;
+TF_LAYOUT(column_bounds, 0, 2 * (BOUNDED_ANCHORS + 2), 0);
 
 /* One plane of a prepared list's table, and what it is multiplied by. */
 typedef struct {

@@ -2,6 +2,7 @@
 #include "lines/line_list.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "dialect_types.h"
 
@@ -94,15 +95,17 @@ void LineList::finish(std::shared_ptr<const Catalogue> catalogue)
     std::ranges::fill(columns_[log_intensity_field].elements().subspan(size_), no_intensity);
 }
 
-std::shared_ptr<LineList> LineList::slice(std::size_t first, std::size_t end) const
+std::shared_ptr<LineList> LineList::slices(const Slices &parts) const
 {
     auto part = std::make_shared<LineList>(partners_, has_levels());
-    part->size_ = end - first;
-    part->resize(part->size_);
-    for (std::size_t field = 0; field < columns_.size(); field++)
-        std::ranges::copy(columns_[field].elements().subspan(first, end - first),
-                          part->columns_[field].elements().begin());
-    std::ranges::copy(species().subspan(first, end - first), part->species_.elements().begin());
+    for (const auto &[first, end] : parts) {
+        const std::size_t start = std::exchange(part->size_, part->size_ + end - first);
+        part->resize(part->size_);
+        for (std::size_t field = 0; field < columns_.size(); field++)
+            std::ranges::copy(columns_[field].elements().subspan(first, end - first),
+                              part->columns_[field].elements().subspan(start).begin());
+        std::ranges::copy(species().subspan(first, end - first), part->species_.elements().subspan(start).begin());
+    }
     part->finish(catalogue_);
     return part;
 }

@@ -11,6 +11,8 @@ public:
     /// Columns are filled up to a multiple of this, and beyond, with lines of no intensity.
     static constexpr std::size_t largest_block = 256;
     static constexpr std::size_t bytes_per_line = line_fields * sizeof(float) + sizeof(Species);
+    static constexpr std::size_t partner_columns = 3;
+    using Slices = std::vector<std::pair<std::size_t, std::size_t>>;
 
     /// Its rows bring the widths for this many more gases and, if so, their levels.
     explicit LineList(std::size_t partners = 0, bool has_levels = false);
@@ -33,14 +35,12 @@ public:
     /// Without it.
     [[nodiscard]] std::span<const float> positions() const { return column(position_field).first(size_); }
 
-    /// Lines [first, end), of which there is at least one.
-    [[nodiscard]] std::shared_ptr<LineList> slice(std::size_t first, std::size_t end) const;
+    /// Lines [first, end) of each. There is at least one line.
+    [[nodiscard]] std::shared_ptr<LineList> slices(const Slices &parts) const;
     /// With no tally.
     [[nodiscard]] LineBatch rows(std::size_t first, std::size_t count) const;
 
 private:
-    static constexpr std::size_t partner_columns = 3;
-
     [[nodiscard]] std::size_t first_level_column() const { return line_fields + partner_columns * partners_; }
     void copy_further(const LineRows &from, std::size_t start);
     void resize(std::size_t size);

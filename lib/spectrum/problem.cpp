@@ -86,9 +86,14 @@ double resolving_step(double narrowest_hwhm)
     return decade * (most >= 5 * decade ? 5 : most >= 2 * decade ? 2 : 1);
 }
 
+bool is_too_coarse(double step, double hwhm)
+{
+    return step > coarsest_step * hwhm;
+}
+
 void warn_of_step(double step, double hwhm, const Conditions &gas, Warnings &warnings)
 {
-    if (step > coarsest_step * hwhm)
+    if (is_too_coarse(step, hwhm))
         warnings.add(text("at ", gas.temperature, " K and ", number_text(gas.pressure, 6), " atm a step of ",
                           number_text(step, 6), " cm-1 is too coarse for lines with a half-width of ",
                           number_text(hwhm, 2), ": each value is right, but peaks and areas are not. Use a step of ",

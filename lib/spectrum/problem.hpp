@@ -65,7 +65,9 @@ Grid make_grid(const SpectrumOptions &options, double step, double most_points, 
 
 /// A round step, of about a fifth of a half-width, which samples a peak to within 0.7%.
 double resolving_step(double narrowest_hwhm);
-/// If it is too coarse for lines of this half-width.
+/// For lines of this half-width.
+bool is_too_coarse(double step, double hwhm);
+/// If it is.
 void warn_of_step(double step, double hwhm, const Conditions &gas, Warnings &warnings);
 
 /// At most the resolving step, and a whole fraction of the range.

@@ -45,8 +45,15 @@ def test_one_two_and_three_ranks_write_the_same_table(few):
     assert sorted(os.listdir()) == ["1.h5", "2.h5", "3.h5", "co.par", "plain.h5"]
 
 
+def test_two_workers_share_the_cpu_and_write_the_same_table(few):
+    for threads in 1, 2:
+        shares = Run(f"{GRID} --step 0.001 -o {threads}.h5 --timing", OMP_NUM_THREADS=str(threads)).end()
+        assert len(re.findall(r"cpu +\d+ parts", shares)) == threads, shares
+    assert Path("1.h5").read_bytes() == Path("2.h5").read_bytes()
+
+
 def test_prepared_lists_keep_the_contract_on_any_number_of_ranks(crowd):
-    job = "grid co.par --range 2100 2101 --step 0.002 -T 1000:1500:20 -p 0.1:0.15:4"
+    job = "grid co.par --range 2100 2101 --step 0.002 -T 1000:1500:50 -p 0.1:0.15:4"
     Run(f"{job} -o one.h5").end()
     Run(f"{job} -o two.h5", 2).end()
     Run(f"{job} -o full.h5 --no-prepare").end()

@@ -99,13 +99,55 @@ TEST_P(Engines, ADenseBandsEdgeIsRightOnEveryKindOfList)
 
 TEST_P(Engines, ThreeDerivativesComeFromOneGatheringOfPackedLines)
 {
-    const oracle::Lines lines = dense(70'000, 2300, 2300.4);
     const ModelOptions options(TRIFID_QUANTITY_ABSORPTION_COEFFICIENT, 2299.95, 2300.45, 0.002);
-    for (const Sight &gas : {hot, Sight{{705, 1, {0.5}}}}) {
-        const trifid::Spectrum spectrum = run(oracle::pack(lines), options, gas, three);
-        EXPECT_TRUE(ran(spectrum, "gather") && !ran(spectrum, "line state"));
-        expect_alike(spectrum, reference(oracle::load(lines), options, gas, three), 3);
+    // The shorter list has one layer a page, which a CPU takes through bins.
+    for (const oracle::Lines &lines : {dense(70'000, 2300, 2300.4), dense(5000, 2300, 2300.4)})
+        for (const Sight &gas : {hot, Sight{{705, 1, {0.5}}}}) {
+            const trifid::Spectrum spectrum = run(oracle::pack(lines), options, gas, three);
+            EXPECT_TRUE(ran(spectrum, "gather") && !ran(spectrum, "line state"));
+            expect_alike(spectrum, reference(oracle::load(lines), options, gas, three), 3);
+        }
+}
+
+/// A band with sparse lines on either side, and a head where thousands share a cell.
+TEST_P(Engines, ALongListInColumnsIsReadOnceOnACpu)
+{
+    struct Case {
+        oracle::Kind kind;
+        Layer gas;
+        double tolerance = 1e-3;
+        std::size_t variables = 0;
+    };
+    for (const Case &each : {Case{oracle::Kind::hot_co2, {1505, 0.1, {0.1}}},
+                             {oracle::Kind::hot_co2, {905, 2, {0.5}}, 1e-3, 3},
+                             {oracle::Kind::hot_co2, {705, 1e-4, {0.5}}},
+                             {oracle::Kind::water, {1005, 1, {0.1}}, 1e-3, 1},
+                             {oracle::Kind::odd, {905, 0.05, {0.3}}, 1e-5}}) {
+        SCOPED_TRACE(each.gas.pressure_atm);
+        oracle::Lines lines = dense(110'000, 2300, 2330, each.kind);
+        for (const oracle::Lines &more : {dense(9000, 2100, 2500, each.kind), dense(6000, 2310, 2310.004, each.kind)})
+            lines.insert(lines.end(), more.begin(), more.end());
+        const trifid::Lines columns = oracle::load(lines);
+        ModelOptions options(TRIFID_QUANTITY_ABSORPTION_COEFFICIENT, 2299, 2331, 0.002);
+        options.tolerance = each.tolerance;
+        const std::vector<Variable> along(three.begin(), three.begin() + static_cast<std::ptrdiff_t>(each.variables));
+        const trifid::Spectrum spectrum = run(columns, options, {each.gas}, along);
+        EXPECT_EQ(ran(spectrum, "gather"), GetParam() == "cpu");
+        const trifid::Conditions gas(each.gas.temperature_k, each.gas.pressure_atm, each.gas.mole_fractions[0]);
+        EXPECT_LE(oracle::sampled_error(spectrum, lines, gas, 30), each.tolerance);
+        if (GetParam() == "cpu") expect_alike(spectrum, reference(columns, options, {each.gas}, along), along.size());
     }
+}
+
+TEST_P(Engines, ALongListInColumnsStillWarnsOfACoarseStep)
+{
+    const trifid::Lines columns = oracle::load(dense(110'000, 2300, 2330));
+    const auto warnings_at = [&](double step) {
+        return run(columns, ModelOptions(TRIFID_QUANTITY_ABSORPTION_COEFFICIENT, 2300, 2330, step), {{296, 1, {0.1}}})
+            .warnings();
+    };
+    EXPECT_TRUE(warnings_at(0.03).empty());
+    EXPECT_EQ(warnings_at(0.3).size(), 1U);
 }
 
 TEST_P(Engines, ACutKeepsTheContractAtAnyPressure)
@@ -136,7 +178,7 @@ TEST_P(Engines, OtherGasesWidthsAreGatheredAndReachFromFarPages)
 {
     oracle::Random random(3);
     std::string records;
-    for (const oracle::Line &line : dense(40'000, 2300, 2300.2)) {
+    for (const oracle::Line &line : dense(60'000, 2300, 2300.2)) {
         oracle::Line far = line;
         std::tie(far.wavenumber, far.intensity) = std::pair(line.wavenumber + 60, line.intensity * 100);
         for (const oracle::Line &one : {line, far})
@@ -160,6 +202,14 @@ TEST_P(Engines, OtherGasesWidthsAreGatheredAndReachFromFarPages)
     const trifid::Spectrum spectrum = run(trifid::Lines(scratch.path("co2.tfl"), loading), options, giant, along);
     EXPECT_TRUE(ran(spectrum, "gather") && ran(spectrum, "digests"));
     expect_alike(spectrum, reference(trifid::Lines(text, loading), options, giant, along), along.size());
+
+    options = ModelOptions(TRIFID_QUANTITY_ABSORPTION_COEFFICIENT, 2300, 2360.2, 0.004);
+    std::tie(options.gases, options.gas_count) = std::tuple(names, 3U);
+    if (GetParam() != "cpu") return;
+    const trifid::Lines columns(text, loading);
+    const trifid::Spectrum loose = run(columns, options, giant, {along[2]});
+    EXPECT_TRUE(ran(loose, "gather"));
+    expect_alike(loose, reference(columns, options, giant, {along[2]}), 1);
 }
 
 TEST_P(Engines, WidelySpreadShiftsAreGatheredWhenTheLinesCannotStayUnpacked)

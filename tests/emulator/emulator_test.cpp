@@ -2,6 +2,7 @@
 #include <cuda_runtime_api.h>
 
 #include <cstring>
+#include <trifid/model.hpp>
 #include <trifid/reduction.hpp>
 
 #include "tests/conformance/other_engine.hpp"
@@ -240,13 +241,15 @@ TEST_F(EmulatedCuda, AutoTakesTheGpuExceptForASmallOneCallJob)
 
 TEST_F(EmulatedCuda, AComparisonFindsAFaultyDevice)
 {
-    options.wavenumber_min_cm1 = 2000;
-    options.wavenumber_max_cm1 = 2020;
-    EXPECT_STREQ(Spectrum(make(500), options, {gas}, trifid::Device("cuda")).report().fft, "cuFFT");
+    trifid::ModelOptions seen(TRIFID_QUANTITY_TRANSMITTANCE, 2000, 2020, 0.02);
+    std::tie(seen.slit, seen.slit_width) = std::pair(TRIFID_SLIT_SINC, 0.2);
+    const trifid::Sight sight = {{1000, 1, {0.1}, 1e-6}};
+    EXPECT_STREQ(trifid::Model(make(500), seen, trifid::Device("cuda")).run(sight).report().fft, "cuFFT");
     const support::Variable fault("TRIFID_EMULATOR_FAULT", "wrong"); // once its plans have passed their check
-    const trifid::SpectrumComparison comparison({"cpu", "cuda"}, make(500), options, {gas});
+    const trifid::Lines lines = make(500);
+    const trifid::SpectrumComparison comparison = trifid::compare_models({"cpu", "cuda"}, {lines.get()}, seen, {sight});
     EXPECT_FALSE(comparison.rows()[1].agrees);
-    EXPECT_NEAR(comparison.rows()[1].difference, 0.02, 0.005);
+    EXPECT_NEAR(comparison.rows()[1].difference, 0.025, 0.01);
 }
 
 TEST(Emulator, TheHostCannotTouchDeviceMemory)

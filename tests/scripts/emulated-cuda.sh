@@ -14,14 +14,23 @@ TRIFID_TEST_DEVICES=cuda TRIFID_EMULATOR_FAULT=rough tests/emulated_tests --gtes
 tests/emulated_trifid example co -o "$scratch/co.par"
 set -- spectrum "$scratch/co.par" --range 2100 2120 -T 1500 -x 0.01
 tests/emulated_trifid compare --devices cpu,cuda "$@" --method matrix
+expect_same_stages() {
+    tests/emulated_trifid compare --devices cpu,cuda --stages "$@" | grep 'cuda:0 agrees with cpu at all' ||
+        fail "the stages of a sound device differ, with $*"
+}
+expect_same_stages "$@" --method matrix
+expect_same_stages "$@" -L 1 --quantity radiance --slit gaussian:0.5 --gradient T
+expect_same_stages "$@" --quantity transit-depth --planet-radius 1Rjup --gravity 10m/s2 --star-radius 1Rsun \
+    --fallback air --level-count 6 --step 0.1
 
+# A slit with long wings is applied by the device's FFT.
+set -- "$@" -L 1 --quantity transmittance --slit sinc:0.2
+expect_same_stages "$@"
 status=0
 TRIFID_EMULATOR_FAULT=late tests/emulated_trifid compare --devices cpu,cuda "$@" --method matrix >"$scratch/out" || status=$?
 [ $status = 1 ] || fail "compare exited with $status on a faulty device"
-grep '^cuda:0 .* 0\.02[0-9]* at 21[0-9.]* cm-1' "$scratch/out" || fail "compare did not place the difference"
+grep '^cuda:0 .* 0\.0[23][0-9]* at 21[0-9.]* cm-1' "$scratch/out" || fail "compare did not place the difference"
 
-tests/emulated_trifid compare --devices cpu,cuda --stages "$@" --method matrix | grep 'cuda:0 agrees with cpu at all' ||
-    fail "the stages of a sound device differ"
 status=0
 TRIFID_EMULATOR_FAULT=late tests/emulated_trifid compare --devices cpu,cuda --stages "$@" --method matrix >"$scratch/out" || status=$?
 [ $status = 1 ] || fail "compare --stages exited with $status on a faulty device"

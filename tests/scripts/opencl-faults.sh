@@ -3,7 +3,8 @@
 . "$TOP_SOURCE/tests/scripts/common.sh"
 bin/trifid devices | grep '^opencl:0.*Portable' || skip "the first OpenCL device is not PoCL's"
 bin/trifid example co -o "$scratch/co.par"
-set -- spectrum "$scratch/co.par" --range 2100 2120 -T 1500 -x 0.01
+# A slit with long wings is applied by the device's FFT.
+set -- spectrum "$scratch/co.par" --range 2100 2120 -T 1500 -x 0.01 -L 1 --quantity transmittance --slit sinc:0.2
 
 for library in VkFFT clFFT Trifid; do
     TRIFID_FFT=$library bin/trifid "$@" --method matrix --device opencl --timing -o "$scratch/k.txt" >"$scratch/out" 2>&1
@@ -13,6 +14,7 @@ done
 TRIFID_FFT=clFFT TRIFID_CLFFT="$scratch/absent.so" bin/trifid compare --devices cpu,opencl "$@" --method matrix 2>&1 |
     grep 'another FFT stands in for clFFT' || fail "there was no warning of the missing clFFT"
 
+set -- spectrum "$scratch/co.par" --range 2100 2120 -T 1500 -x 0.01
 export TRIFID_CACHE_DIR="$scratch/cache"
 status=0
 POCL_EXTRA_BUILD_FLAGS=-cl-fast-relaxed-math bin/trifid compare --devices cpu,opencl "$@" --method direct >"$scratch/out" 2>&1 || status=$?

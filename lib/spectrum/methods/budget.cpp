@@ -46,9 +46,9 @@ Budget make_budget(double tolerance, Precision precision, bool with_slopes)
     return budget;
 }
 
-std::pair<double, double> tile_floor(const Budget &budget, double fft_error)
+std::pair<double, double> tile_floor(const Budget &budget)
 {
-    const double rounding = fft_error * (budget.precision == Precision::float32 ? float_rounding : 0x1p-53);
+    const double rounding = budget.precision == Precision::float32 ? float_rounding : 0x1p-53;
     return {(tail_error + band_error) * budget.tolerance + 2 * rounding, 8 * rounding};
 }
 

@@ -33,7 +33,6 @@ struct Budget {
 Budget make_budget(double tolerance, Precision precision, bool with_slopes = false);
 
 /// The error in a tile that does not shrink with the local value, over the peak of its samples and over their RMS.
-/// `fft_error` is relative to FFTW's.
-std::pair<double, double> tile_floor(const Budget &budget, double fft_error);
+std::pair<double, double> tile_floor(const Budget &budget);
 
 } // namespace trifid

@@ -54,10 +54,15 @@ public:
     /// Roughly the share of the lines that the tree sums one by one at a grid point.
     [[nodiscard]] virtual double near_share(double step) const = 0;
 
-    /// Fills `planes` with the moments of the first `count` classes, and then with each of their slopes.
-    virtual void spread(const DeviceArray<typename Types::matrix_tile> &tiles,
-                        const DeviceArray<typename Types::width_class> &classes, tf_index count,
-                        DeviceArray<Real> &planes) const = 0;
+    struct Moments {
+        const DeviceArray<Real> &values;
+        typename Types::cell_lattice lattice; ///< as matrix_transform takes it
+    };
+    /// Those of the tiles' first `count` classes, and their slopes. They are put in `room`, unless they are held
+    /// already.
+    [[nodiscard]] virtual Moments spread(const DeviceArray<typename Types::matrix_tile> &tiles,
+                                         const DeviceArray<typename Types::width_class> &classes, tf_index count,
+                                         DeviceArray<Real> &room) const = 0;
 
 protected:
     Device &device_;

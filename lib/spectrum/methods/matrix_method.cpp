@@ -1,7 +1,6 @@
 // Runs the matrix method on a device: spread, transform, shape, transform back, correct the wings, sample.
 #include "spectrum/methods/matrix_method.hpp"
 
-#include <bit>
 #include <cmath>
 
 #include "spectrum/methods/matrix_tables.hpp"
@@ -17,16 +16,6 @@ std::size_t batch_classes(const DeviceInfo &device)
     return std::clamp<std::size_t>(8 * static_cast<std::size_t>(device.compute_units), 32, 512);
 }
 
-/// Rounds a number of transforms up, so that a few FFT plans serve every batch: to four significant bits, or to two
-/// where each plan is compiled and checked.
-std::int64_t round_batch(std::int64_t count, const DeviceInfo &device)
-{
-    const std::int64_t steps = device.has_group_cache ? 16 : 4;
-    const auto unit =
-        std::max(static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(count / steps + 1))), 16 / steps);
-    return divide_up(count, unit) * unit;
-}
-
 template <class Real> void upload_as(DeviceArray<Real> &to, const std::vector<double> &from)
 {
     to.upload(std::vector<Real>(from.begin(), from.end()));
@@ -36,11 +25,10 @@ template <class Real> void upload_as(DeviceArray<Real> &to, const std::vector<do
 
 template <class Types>
 MatrixMethod<Types>::MatrixMethod(Device &device)
-    : device_(device), filter_(device), turns_(device), cosines_(device), planes_(device), spectra_(device),
+    : device_(device), table_(device), cosines_(device), planes_(device), spectra_(device), samples_(device),
       series_(device), images_(device), tiles_(device), classes_(device), spans_(device), tile_of_span_(device)
 {
-    upload_as(filter_, spline_filter(Types::SPLINE_ORDER));
-    upload_as(turns_, half_turns());
+    upload_as(table_, transform_table(Types::SPLINE_ORDER));
     upload_as(cosines_, chebyshev_cosines(Types::WING_NODES));
     std::vector<typename Types::image_term> images;
     for (const Float64::image_term &term : image_terms())
@@ -79,35 +67,25 @@ template <class Types>
 void MatrixMethod<Types>::run_batch(tf_index first_tile, Counts counts, const Job &job, Stopwatch &watch)
 {
     const auto &[task, lines, grid, layout, out] = job;
-    const tf_index planes = lines.layout().planes, tiles = counts.tiles,
-                   stride = counts.classes * Types::MATRIX_ORDER * tile_cells;
-    // The transforms that rounding adds run on whatever is there, and nothing reads them.
-    const FftShape forward = {precision_of<Real>, tile_cells,
-                              round_batch(planes * counts.classes * Types::MATRIX_ORDER, device_.info())};
-    const FftShape inverse = {precision_of<Real>, tile_cells, round_batch(planes * tiles, device_.info())};
+    const tf_index planes = lines.layout().planes, tiles = counts.tiles;
     const auto rule = sum_rule_for<Types>(task, task.budget.wing_opening);
-    const auto [of_peak, of_rms] = tile_floor(
-        task.budget, std::max(device_.ffts().relative_error(forward), device_.ffts().relative_error(inverse)));
+    const auto [of_peak, of_rms] = tile_floor(task.budget);
     watch.stage("spread");
-    planes_.reserve(tile_reals * forward.batch);
-    spectra_.reserve(tile_reals * inverse.batch);
+    spectra_.reserve(tile_reals * planes * tiles);
+    samples_.reserve(tile_reals * planes * tiles);
     series_.reserve(planes * tiles * Types::WING_NODES);
-    lines.spread(tiles_, classes_, counts.classes, planes_);
+    const auto moments = lines.spread(tiles_, classes_, counts.classes, planes_);
     watch.stage("fft");
-    device_.transform(forward, planes_.memory(), FftDirection::forward);
-    watch.stage("shape");
-    device_.launch<Real>(Kernel::matrix_shape, {tiles, planes}, Types::TILE_CELLS, planes_, tiles_, classes_, filter_,
-                         turns_, rule.cell_width, stride, tiles, spectra_);
-    watch.stage("fft");
-    device_.transform(inverse, spectra_.memory(), FftDirection::inverse);
+    device_.launch<Real>(Kernel::matrix_transform, {tiles, planes}, tile_cells / Types::INNER_POINTS, moments.values,
+                         moments.lattice, tiles_, classes_, table_, rule.cell_width, tiles, spectra_, samples_);
     watch.stage("wings");
     device_.launch<Real>(Kernel::matrix_wings, {tiles, planes}, (Types::IMAGE_TERMS + 2) * Types::WING_NODES,
                          lines.position(), lines.state(), lines.nodes(), lines.layout(), tiles_, images_, cosines_,
-                         rule, spectra_,
+                         rule, samples_,
                          typename Types::floor_rule{static_cast<Real>(of_peak), static_cast<Real>(of_rms)}, tiles,
                          layout.floors + first_tile, series_, out);
     watch.stage("sample");
-    device_.launch<Real>(Kernel::matrix_sample, {counts.spans, planes}, span_points, spectra_, series_, tiles_,
+    device_.launch<Real>(Kernel::matrix_sample, {counts.spans, planes}, span_points, samples_, series_, tiles_,
                          grid.high, grid.low, spans_, tile_of_span_, tiles, layout.stride, out);
     if (layout.doubts == 0) return;
     watch.stage("wing cut");

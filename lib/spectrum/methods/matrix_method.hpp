@@ -32,7 +32,7 @@ private:
     void run_batch(tf_index first_tile, Counts counts, const Job &job, Stopwatch &watch);
 
     Device &device_;
-    DeviceArray<Real> filter_, turns_, cosines_, planes_, spectra_, series_;
+    DeviceArray<Real> table_, cosines_, planes_, spectra_, samples_, series_;
     DeviceArray<typename Types::image_term> images_;
     DeviceArray<typename Types::matrix_tile> tiles_;
     DeviceArray<typename Types::width_class> classes_;

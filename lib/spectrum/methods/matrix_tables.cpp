@@ -13,22 +13,29 @@ constexpr double pi = std::numbers::pi;
 
 } // namespace
 
-std::vector<double> spline_filter(int order)
+std::vector<double> transform_table(int spline_order)
 {
-    std::vector<double> filter = {1};
-    for (int j = 1; j < tile_cells; j++) {
-        const double angle = pi * j / (2 * tile_cells); // two samples a cell
-        filter.push_back(std::pow(angle / std::sin(angle), order));
+    constexpr int outer = Float64::OUTER_POINTS, inner = Float64::INNER_POINTS, leg = tile_cells / outer,
+                  rows = tile_cells / inner;
+    std::vector<double> table(Float64::TRANSFORM_TABLE);
+    const auto set_turn = [&](int at, double circles) {
+        table[at] = std::cos(2 * pi * circles);
+        table[at + tile_cells] = std::sin(2 * pi * circles);
+    };
+    for (int at = 0; at < tile_cells; at++) {
+        const int row = at % rows, cycles = row / inner + row % inner * outer + at / rows * rows;
+        const double frequency = static_cast<double>(cycles) / tile_cells,
+                     angle = pi * frequency / 2; // two samples a cell
+        table[Float64::FREQUENCIES + at] = frequency;
+        // Each frequency but the first stands for its negative too.
+        table[Float64::SPLINE_FILTER + at] =
+            (cycles > 0 ? 2 * std::pow(angle / std::sin(angle), spline_order) : 1) / tile_cells;
+        set_turn(Float64::HALF_TURNS + at, frequency / 2);
+        const int outer_turns = at / leg * (at % leg), middle_turns = at / inner * (at % inner);
+        set_turn(Float64::OUTER_TWIDDLES + at, -static_cast<double>(outer_turns) / tile_cells);
+        if (at < leg) set_turn(Float64::MIDDLE_TWIDDLES + at, -static_cast<double>(middle_turns) / leg);
     }
-    return filter;
-}
-
-std::vector<double> half_turns()
-{
-    std::vector<double> turns;
-    for (int j = 0; j <= tile_cells / 2; j++)
-        turns.insert(turns.end(), {std::cos(pi * j / tile_cells), std::sin(pi * j / tile_cells)});
-    return turns;
+    return table;
 }
 
 std::vector<double> chebyshev_cosines(int nodes)

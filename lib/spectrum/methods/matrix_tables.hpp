@@ -7,11 +7,8 @@
 
 namespace trifid {
 
-/// For each frequency of a tile, the inverse of the transform of the B-spline of this order.
-std::vector<double> spline_filter(int order);
-
-/// exp(i pi j / TILE_CELLS) for j up to TILE_CELLS / 2, as pairs.
-std::vector<double> half_turns();
+/// The rows that matrix_transform reads. Its filter undoes the smoothing of the B-spline of this order.
+std::vector<double> transform_table(int spline_order);
 
 /// [k][j]: Chebyshev polynomial k at node j of `nodes`.
 std::vector<double> chebyshev_cosines(int nodes);

@@ -28,7 +28,7 @@ Costs costs_for(const Peak &gpu, Precision precision)
     const bool is_wide = precision == Precision::float64;
     if (gpu.bytes == 0) {
         const double wider = is_wide ? 1.6 : 1; // the matrix's cost grows by this much more than the tree's
-        return {wider * 25e3, wider * 60e3, wider * 9, wider * 6, 0.5, 0.8, 4.5, int{Float64::SCATTERED_CLASSES}};
+        return {wider * 20e3, wider * 30e3, wider * 5, wider * 6, 0.5, 0.8, 4.5, int{Float64::BINNED_CLASSES}};
     }
     const double operation = 1 / (0.5 * (is_wide ? gpu.float64_operations : gpu.float32_operations));
     const double real = (is_wide ? 8 : 4) / (0.8 * gpu.bytes),
@@ -116,7 +116,7 @@ private:
         const auto lines = static_cast<double>(lines_of(tile).count);
         const auto classes = static_cast<double>(tile.classes.size());
         const double scanned = lines * (1 + (tile.shape.offset_max - tile.shape.offset_min) /
-                                                (int{Float64::SCATTERED_CELLS} * tile.shape.cell));
+                                                (int{Float64::STAGE_BINS} * tile.shape.cell));
         const double spreading = cost_.spread_line * scanned * std::ceil(classes / cost_.classes_at_once);
         return cost_.sample +
                (cost_.tile + classes * cost_.width_class + spreading) / static_cast<double>(tile.points.count);
@@ -145,7 +145,13 @@ private:
             4 * widths.lorentz_max > tile_cells * cell)
             return std::nullopt; // shifts or widths on the scale of the tile itself
 
-        Tile tile{{}, make_classes(task_.budget, widths, cell), {point, 1}};
+        Tile tile{{}, {}, {point, 1}};
+        if (one_class_serves(task_.budget, widths, cell / 2))
+            tile.classes = {{0, -unbounded, unbounded, -unbounded, unbounded,
+                             (widths.lorentz_min + widths.lorentz_max) / 2,
+                             std::lerp(square(widths.gauss_min), square(widths.gauss_max), lone_class_variance)}};
+        else
+            tile.classes = make_classes(task_.budget, widths, cell);
         tile.points.count = std::max<tf_index>(grid_.points_below(first + room) - point, 1);
         const double last = grid_.at(point + tile.points.count - 1);
         const Span lines = choose_lines(first, last, cell);

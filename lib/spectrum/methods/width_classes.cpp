@@ -2,11 +2,14 @@
 //
 // A line lies dx from its cell's centre, and d_gamma and d_variance from its class's. Its series meets the budget if
 //     dx^2 + d_gamma^2 + (order - 1) |d_variance|  <=  convergence^2 (gamma^2 + gauss_reach^2 sigma^2)
+// The left side bounds the moments that the series leaves out. One class is judged by those moments themselves.
 #include "spectrum/methods/width_classes.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace trifid {
 namespace {
@@ -39,6 +42,31 @@ double round_cell(double cell, int bits)
     int exponent = 0;
     const double fraction = std::frexp(cell, &exponent);
     return std::ldexp(std::floor(std::ldexp(fraction, bits)), exponent - bits);
+}
+
+/// A moment is greatest on the rim of the lines' offsets, whose four quarters are alike. Slopes need the two moments
+/// before those that are left out.
+bool one_class_serves(const Budget &budget, const Widths &widths, double reach, double variance_drift)
+{
+    const double radius = budget.convergence * std::hypot((widths.lorentz_min + widths.lorentz_max) / 2,
+                                                          budget.gauss_reach * widths.gauss_min);
+    const double x = reach / radius, y = (widths.lorentz_max - widths.lorentz_min) / 2 / radius,
+                 spread = (square(widths.gauss_max) - square(widths.gauss_min)) / square(radius),
+                 drift = variance_drift / square(radius);
+    if (!(square(x) + square(y) <= 1)) return false;
+    const std::array xs = {0.0, x / 2, x, x, x}, ys = {y, y, y, y / 2, 0.0};
+    for (const double variance : {-lone_class_variance * spread - drift, (1 - lone_class_variance) * spread + drift}) {
+        std::array<double, xs.size()> re = {1, 1, 1, 1, 1}, im{}, last_re{}, last_im{};
+        for (int n = 0; n < budget.matrix_order + 3; n++)
+            for (std::size_t k = 0; k < xs.size(); k++) {
+                const double next_re = xs[k] * re[k] - ys[k] * im[k] + n * variance * last_re[k],
+                             next_im = xs[k] * im[k] + ys[k] * re[k] + n * variance * last_im[k];
+                last_re[k] = std::exchange(re[k], next_re);
+                last_im[k] = std::exchange(im[k], next_im);
+                if (n + 3 >= budget.matrix_order && !(square(next_re) + square(next_im) <= 1)) return false;
+            }
+    }
+    return true;
 }
 
 std::vector<WidthClass> make_classes(const Budget &budget, const Widths &widths, double cell)

@@ -17,4 +17,12 @@ double round_cell(double cell, int bits = 8);
 /// Classes that between them take every line. None if this cell is too wide, or the widths need too many.
 std::vector<WidthClass> make_classes(const Budget &budget, const Widths &widths, double cell);
 
+/// Where one class for all the lines has its variance, from their least to their greatest. A line that is narrower than
+/// its class has the smaller moments.
+constexpr double lone_class_variance = 0.75;
+
+/// Whether that class keeps the budget for lines that lie up to `reach` from a cell's centre, if its variance may be
+/// off by `variance_drift`.
+bool one_class_serves(const Budget &budget, const Widths &widths, double reach, double variance_drift = 0);
+
 } // namespace trifid

@@ -90,21 +90,23 @@ template <class Types> typename Types::basis_point Basis<Types>::scaling(const B
 
 template <class Types> std::size_t Basis<Types>::temperature_nodes() const
 {
-    return sizes_.rbegin()->first[0] + 1;
+    return sizes_[0].rbegin()->first[0] + 1;
 }
 
 /// One that is not yet in, and all of whose predecessors added more than `threshold`.
-template <class Types> std::optional<typename Basis<Types>::Node> Basis<Types>::next_node(double threshold) const
+template <class Types>
+std::optional<typename Basis<Types>::Node> Basis<Types>::next_node(std::size_t part, double threshold) const
 {
+    const std::map<Node, double> &sizes = sizes_[part];
     const auto is_large = [&](const Node &node) {
-        const auto known = sizes_.find(node);
-        return known != sizes_.end() &&
+        const auto known = sizes.find(node);
+        return known != sizes.end() &&
                (known->second > threshold || (node[0] + 1 < least_temperature_levels && node[1] + node[2] == 0));
     };
-    for (std::size_t axis = 0; axis < 3; axis++) // the temperature first, for the trend
-        for (const auto &[known, size] : sizes_) {
+    for (std::size_t axis = 0; axis < 3; axis++)
+        for (const auto &[known, size] : sizes) {
             Node node = known;
-            if (!box_.varies(axis) || ++node[axis] == most_levels || sizes_.contains(node)) continue;
+            if (!box_.varies(axis) || ++node[axis] == most_levels || sizes.contains(node)) continue;
             bool is_ready = true;
             for (std::size_t back = 0; back < 3; back++) {
                 Node before = node;
@@ -117,7 +119,7 @@ template <class Types> std::optional<typename Basis<Types>::Node> Basis<Types>::
 
 /// A weight is a polynomial, so in float64 a short step gives its slope.
 template <class Types>
-void Basis<Types>::upload_terms(const BoxPoint &point, bool with_terms, std::span<const Direction> directions,
+void Basis<Types>::upload_terms(const BoxPoint &point, Parts parts, std::span<const Direction> directions,
                                 Stopwatch &watch)
 {
     std::vector<BoxPoint> points = {point};
@@ -130,7 +132,7 @@ void Basis<Types>::upload_terms(const BoxPoint &point, bool with_terms, std::spa
     std::vector<typename Types::basis_term> terms;
     std::vector<int> starts = {0};
     for (std::size_t moment = 0; moment < planes; moment++) {
-        for (const auto &[node, plane] : kept_[moment]) {
+        for (const auto &[node, part, plane] : kept_[moment]) {
             const auto weight = [&, &of = node](std::size_t k) {
                 return factors[k][0][of[0]] * factors[k][1][of[1]] * factors[k][2][of[2]] *
                        (moment % 2 == 1 ? pressure_at(points[k]) / pressure_at(point) : 1);
@@ -138,7 +140,8 @@ void Basis<Types>::upload_terms(const BoxPoint &point, bool with_terms, std::spa
             typename Types::basis_term term = {plane, {static_cast<Real>(weight(0))}};
             for (std::size_t k = 1; k <= directions.size(); k++)
                 term.weight[k] = static_cast<Real>((weight(2 * k) - weight(2 * k - 1)) / directions[k - 1].length);
-            if (with_terms && std::ranges::any_of(term.weight, std::identity())) terms.push_back(term);
+            if (part >= parts.first && part < parts.end && std::ranges::any_of(term.weight, std::identity()))
+                terms.push_back(term);
         }
         starts.push_back(static_cast<int>(terms.size()));
     }
@@ -148,13 +151,25 @@ void Basis<Types>::upload_terms(const BoxPoint &point, bool with_terms, std::spa
     watch.stage("basis");
 }
 
-/// Without the planes that no term uses, and with room for `more`. The terms are pointed into it.
+/// Without the planes that no term uses, and with room for `more`. The terms are pointed into it. If no more will come,
+/// the parts' terms for one node are added together.
 template <class Types> BasisTable<Types> Basis<Types>::repacked(tf_index more, Stopwatch &watch)
 {
-    std::vector<tf_index> places;
-    for (auto &of_plane : kept_)
-        for (auto &[node, place] : of_plane) places.push_back(std::exchange(place, std::ssize(places)));
-    used_ = std::ssize(places);
+    std::vector<tf_index> places; // a pair for each plane
+    for (std::vector<Term> &terms : kept_) {
+        std::vector<Term> left;
+        for (const Term &term : terms) {
+            const auto twin = more > 0 ? left.end() : std::ranges::find(left, term.node, &Term::node);
+            if (twin != left.end()) {
+                places[2 * twin->plane + 1] = term.plane;
+                continue;
+            }
+            left.push_back({term.node, term.part, std::ssize(places) / 2});
+            places.insert(places.end(), {term.plane, -1});
+        }
+        terms = std::move(left);
+    }
+    used_ = std::ssize(places) / 2;
     watch.upload();
     DeviceArray<tf_index> on_device(device_);
     on_device.upload(places);
@@ -168,41 +183,37 @@ template <class Types> BasisTable<Types> Basis<Types>::repacked(tf_index more, S
     return made;
 }
 
-/// Puts what the terms so far miss of `truth` behind the table's planes, and measures it.
+/// Puts what some parts' terms so far miss of `truth` behind the table's planes, and measures it. With no parts, it
+/// takes only the strengths.
 template <class Types>
-typename Basis<Types>::Extents Basis<Types>::miss(const DeviceArray<Real> &truth, const BoxPoint &point,
-                                                  bool with_terms, Stopwatch &watch)
+typename Basis<Types>::Extents Basis<Types>::miss(const DeviceArray<Real> &truth, const BoxPoint &point, Parts parts,
+                                                  Stopwatch &watch)
 {
-    const tf_index count = with_terms ? Types::MOMENT_PLANES : 1;
+    const tf_index count = parts.end > 0 ? Types::MOMENT_PLANES : 1;
     if ((used_ + count) * cells_ > table_.capacity) table_ = repacked(used_ / 2 + 16 * Types::MOMENT_PLANES, watch);
-    upload_terms(point, with_terms, {}, watch);
+    upload_terms(point, parts, {}, watch);
     device_.launch<Real>(Kernel::basis_extend, {divide_up(cells_, Types::BASIS_CELLS), count}, Types::BASIS_CELLS,
-                         truth, trend_, cells_, scaling(point), terms_, starts_, used_, table_.reals);
+                         truth, trend_, cells_, scaling(point), terms_, starts_, used_, int{parts.first == 0},
+                         table_.reals);
     std::vector<typename Types::index_span> spans;
     for (tf_index plane = used_; plane < used_ + count; plane++) spans.push_back({plane * cells_, cells_});
     return extents_.measure(table_.reals, spans, watch);
 }
 
-template <class Types> bool Basis<Types>::extend(const Node &node, const Goal &goal, Stopwatch &watch)
+template <class Types> bool Basis<Types>::extend(std::size_t part, const Node &node, const Goal &goal, Stopwatch &watch)
 {
     const BoxPoint point = {leja_nodes()[node[0]], leja_nodes()[node[1]], leja_nodes()[node[2]]};
-    const DeviceArray<Real> &truth = goal.sample(point);
-    watch.stage("basis");
-    constexpr int trend_rows[] = {1, 0, 2};
-    if (node[0] < std::size(trend_rows) && node[1] + node[2] == 0)
-        device_.launch<Real>(Kernel::basis_trend, {divide_up(cells_, Types::BASIS_CELLS)}, Types::BASIS_CELLS, truth,
-                             cells_, trend_rows[node[0]], trend_);
-    const Extents extents = miss(truth, point, true, watch);
+    const Extents extents = miss(goal.sample(point, {part, part + 1}), point, {part, part + 1}, watch);
     const tf_index first = used_;
-    double &size = sizes_[node];
+    double &size = sizes_[part][node];
     for (std::size_t plane = 0; plane < planes; plane++) {
         const double more = goal.weights[plane] * magnitude(extents[plane]);
         size += more;
         if (more <= negligible * goal.allowed) continue;
-        kept_[plane].emplace_back(node, first + static_cast<tf_index>(plane));
-        used_ = kept_[plane].back().second + 1;
+        kept_[plane].push_back({node, part, first + static_cast<tf_index>(plane)});
+        used_ = kept_[plane].back().plane + 1;
     }
-    return std::isfinite(size) && used_ <= goal.most_planes && sizes_.size() <= most_nodes;
+    return std::isfinite(size) && used_ <= goal.most_planes && sizes_[part].size() <= most_nodes;
 }
 
 /// Between the nodes, every cell must be within the goal at once in all its planes.
@@ -210,9 +221,9 @@ template <class Types> bool Basis<Types>::passes_checks(const Goal &goal, Stopwa
 {
     return std::ranges::all_of(check_points, [&](BoxPoint point) {
         for (std::size_t axis = 0; axis < 3; axis++) point[axis] = box_.varies(axis) ? point[axis] : 0;
-        const DeviceArray<Real> &truth = goal.sample(point);
-        const double least_strength = miss(truth, point, false, watch)[0].least; // over the trend's
-        const Extents extents = miss(truth, point, true, watch);
+        const DeviceArray<Real> &truth = goal.sample(point, {0, goal.parts});
+        const double least_strength = miss(truth, point, {0, 0}, watch)[0].least; // over the trend's
+        const Extents extents = miss(truth, point, {0, goal.parts}, watch);
         double error = 0;
         for (std::size_t plane = 0; plane < planes; plane++) error += goal.weights[plane] * magnitude(extents[plane]);
         return error <= goal.allowed * least_strength;
@@ -221,12 +232,24 @@ template <class Types> bool Basis<Types>::passes_checks(const Goal &goal, Stopwa
 
 template <class Types> bool Basis<Types>::grow(const Goal &goal, Stopwatch &watch)
 {
-    if (!extend({}, goal, watch)) return false;
-    std::size_t tried = 0;
+    for (const int row : {1, 0, 2}) {
+        if (row != 1 && !box_.varies(0)) continue;
+        const DeviceArray<Real> &truth = goal.sample({row - 1.0, 0, 0}, {0, goal.parts});
+        watch.stage("basis");
+        device_.launch<Real>(Kernel::basis_trend, {divide_up(cells_, Types::BASIS_CELLS)}, Types::BASIS_CELLS, truth,
+                             cells_, row, trend_);
+    }
+    sizes_.resize(goal.parts);
+    for (std::size_t part = 0; part < goal.parts; part++)
+        if (!extend(part, {}, goal, watch)) return false;
+    bool has_grown = true;
     for (const double threshold : thresholds) {
-        while (const std::optional<Node> node = next_node(threshold * goal.allowed))
-            if (!extend(*node, goal, watch)) return false;
-        if (std::exchange(tried, sizes_.size()) != sizes_.size() && passes_checks(goal, watch)) return true;
+        for (std::size_t part = 0; part < goal.parts; part++)
+            while (const std::optional<Node> node = next_node(part, threshold * goal.allowed)) {
+                if (!extend(part, *node, goal, watch)) return false;
+                has_grown = true;
+            }
+        if (std::exchange(has_grown, false) && passes_checks(goal, watch)) return true;
     }
     return false;
 }
@@ -253,7 +276,7 @@ void Basis<Types>::evaluate(const Conditions &gas, std::span<const Direction> di
                           real(along.drift), real(along.lorentz), real(along.doppler)});
     }
     slopes_.upload(slopes);
-    upload_terms(point, true, directions, watch);
+    upload_terms(point, {0, sizes_.size()}, directions, watch);
     const tf_index groups = divide_up(cells_, Types::BASIS_CELLS);
     device_.launch<Real>(Kernel::basis_sum, {groups, Types::MOMENT_PLANES}, Types::BASIS_CELLS, table_.reals, trend_,
                          cells_, scaling(point), terms_, starts_, 1 + static_cast<int>(slopes.size()), out);

@@ -26,9 +26,15 @@ public:
     using Real = typename Types::real;
     static constexpr std::size_t planes = Types::MOMENT_PLANES;
 
+    /// The lines come in parts, which each get the nodes that they need: many faint lines need only a few.
+    struct Parts {
+        std::size_t first, end;
+    };
+
     struct Goal {
-        /// Returns the true moments at a point.
-        std::function<const DeviceArray<Real> &(const BoxPoint &)> sample;
+        /// Returns the true moments of some parts at a point.
+        std::function<const DeviceArray<Real> &(const BoxPoint &, Parts)> sample;
+        std::size_t parts;
         /// The relative error in a spectrum for each plane's error, over its cell's strength.
         std::array<double, planes> weights;
         double allowed;
@@ -57,21 +63,27 @@ private:
     using Node = std::array<std::size_t, 3>;
     using Extents = std::vector<typename Types::value_extent>;
 
+    struct Term {
+        Node node;
+        std::size_t part;
+        tf_index plane;
+    };
+
     [[nodiscard]] typename Types::basis_point scaling(const BoxPoint &point) const;
-    [[nodiscard]] std::optional<Node> next_node(double threshold) const;
+    [[nodiscard]] std::optional<Node> next_node(std::size_t part, double threshold) const;
     [[nodiscard]] double pressure_at(const BoxPoint &point) const;
-    void upload_terms(const BoxPoint &point, bool with_terms, std::span<const Direction> directions, Stopwatch &watch);
+    void upload_terms(const BoxPoint &point, Parts parts, std::span<const Direction> directions, Stopwatch &watch);
     BasisTable<Types> repacked(tf_index more, Stopwatch &watch);
-    Extents miss(const DeviceArray<Real> &truth, const BoxPoint &point, bool with_terms, Stopwatch &watch);
-    bool extend(const Node &node, const Goal &goal, Stopwatch &watch);
+    Extents miss(const DeviceArray<Real> &truth, const BoxPoint &point, Parts parts, Stopwatch &watch);
+    bool extend(std::size_t part, const Node &node, const Goal &goal, Stopwatch &watch);
     bool passes_checks(const Goal &goal, Stopwatch &watch);
     bool grow(const Goal &goal, Stopwatch &watch);
 
     Device &device_;
     ConditionBox box_;
-    tf_index cells_, used_ = 0;    ///< the second counts the table's planes
-    std::map<Node, double> sizes_; ///< of what each node added
-    std::array<std::vector<std::pair<Node, tf_index>>, planes> kept_;
+    tf_index cells_, used_ = 0;                 ///< the second counts the table's planes
+    std::vector<std::map<Node, double>> sizes_; ///< of what each node added, for each part
+    std::array<std::vector<Term>, planes> kept_;
     BasisTable<Types> table_;
     DeviceArray<Real> trend_;
     DeviceArray<typename Types::basis_term> terms_;

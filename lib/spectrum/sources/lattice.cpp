@@ -7,6 +7,8 @@
 namespace trifid {
 namespace {
 
+constexpr tf_index most_binned_lines = 200; // in a cell and class; more fill the lanes of a cell's own vectors
+
 DeviceArray<std::int32_t> mirrored(Device &device, const ByteView &view)
 {
     return DeviceArray<std::int32_t>::mirror(
@@ -35,6 +37,12 @@ DeviceWords::DeviceWords(Device &device, const PackedList &list, PageRange range
     partners.upload(all);
 }
 
+tf_index binned_group_cells(tf_index cells, const DeviceInfo &device)
+{
+    constexpr tf_index stage = Float64::STAGE_BINS, most_stages = 64;
+    return stage * std::clamp<tf_index>(cells / stage / (32L * device.compute_units), 1, most_stages);
+}
+
 double log_scale_for(std::span<const Page> pages, const Gas &gas)
 {
     double greatest = no_intensity;
@@ -46,7 +54,7 @@ double log_scale_for(std::span<const Page> pages, const Gas &gas)
 template <class Types>
 Lattice<Types>::Lattice(Device &device)
     : Tree(device), position_(device), planes_(device), gas_(device), partner_scales_(device), classes_(device),
-      pages_(device)
+      widths_(device), pages_(device)
 {
 }
 
@@ -66,8 +74,13 @@ void Lattice<Types>::lay_out(const LatticePlan &plan, double log_scale, std::siz
         classes.push_back({real(widths.lorentz_from), real(widths.lorentz_to), real(widths.doppler_from),
                            real(widths.doppler_to), real(widths.lorentz), real(widths.doppler), real(widths.shift_from),
                            real(widths.shift_to), real(widths.offset)});
+    std::vector<typename Types::width_class> widths;
+    for (const WidthClass &one : plan.width_classes())
+        widths.push_back({0, real(one.lorentz_from), real(one.lorentz_to), real(one.gauss_from), real(one.gauss_to),
+                          real(one.lorentz), real(one.variance)});
     watch.upload();
     classes_.upload(classes);
+    if (device_.info().has_group_cache) widths_.upload(widths);
     if (leaves > guarded_leaves_) { // the plan keeps the tree from opening a leaf; if it did, the result would be NaN
         state_.upload(std::vector<Real>(static_cast<std::size_t>(leaves), NAN));
         position_.reserve(leaves);
@@ -90,7 +103,6 @@ template <class Types> void Lattice<Types>::clear(const PackedList &list, std::s
 template <class Types>
 typename Types::page_state Lattice<Types>::state_of(const Page &page, const PageWidths &widths, const Gas &gas) const
 {
-
     const double cell = plan_.cell, place = (page.low() + plan_.shift - plan_.origin) / cell + 0.5;
     // Cells are found in fixed point, with as many bits as fit, so that exactly one claims each line.
     const double codes_per_cell = std::min(cell / page.position.step, 0x1p50);
@@ -123,11 +135,10 @@ void Lattice<Types>::gather(const PackedList &list, PageRange range, const Devic
     const std::span pages = std::span(list.pages()).subspan(range.first, range.size());
     std::vector<typename Types::code_scale> partner_scales;
     watch.stage("plan");
-    std::vector<typename Types::page_state> states;
-    states.reserve(pages.size());
-    tf_index first_word = 0, first_cell = shape_.cells, last_cell = 0;
+    std::vector<typename Types::page_state> gathered, binned;
+    tf_index first_word = 0;
     for (std::size_t k = 0; k < pages.size(); k++) {
-        auto &state = states.emplace_back(state_of(pages[k], list.widths()[range.first + k], gas));
+        auto state = state_of(pages[k], list.widths()[range.first + k], gas);
         state.first_word = first_word;
         state.number = static_cast<tf_index>(k);
         state.species = static_cast<int>(list.store->slots.size());
@@ -138,24 +149,38 @@ void Lattice<Types>::gather(const PackedList &list, PageRange range, const Devic
                                    scaled<Types>(own.shift, 1 / plan_.cell)});
         }
         first_word += static_cast<tf_index>(page_columns) * state.count;
-        state.cells_to = last_cell = std::max(last_cell, state.last_cell);
+        const bool suits_bins = state.layers == 1 &&
+                                state.count < most_binned_lines * shape_.classes * (state.last_cell - state.first_cell);
+        (suits_bins && plan_.may_bin && device_.info().has_group_cache ? binned : gathered).push_back(state);
     }
-    for (auto state = states.rbegin(); state != states.rend(); ++state)
-        state->cells_from = first_cell = std::min(first_cell, state->first_cell);
+    watch.upload();
+    partner_scales_.upload(partner_scales);
+    if (!gathered.empty()) add_pages(gathered, false, first_word, words, watch);
+    if (!binned.empty()) add_pages(binned, true, first_word, words, watch);
+}
+
+template <class Types>
+void Lattice<Types>::add_pages(std::span<typename Types::page_state> pages, bool in_bins, tf_index partner_stride,
+                               const DeviceWords &words, Stopwatch &watch)
+{
+    tf_index first_cell = shape_.cells, last_cell = 0;
+    for (auto &page : pages) page.cells_to = last_cell = std::max(last_cell, page.last_cell);
+    for (auto page = pages.rbegin(); page != pages.rend(); ++page)
+        page->cells_from = first_cell = std::min(first_cell, page->first_cell);
+    if (in_bins) first_cell -= first_cell % Types::STAGE_BINS;
     const tf_index end_cell = std::min(last_cell + 1, shape_.cells);
     const DeviceInfo &info = device_.info();
     const tf_index group_cells =
-        info.group_threads == 1
+        in_bins ? binned_group_cells(end_cell - first_cell, info)
+        : info.group_threads == 1
             ? std::clamp<tf_index>((end_cell - first_cell) / (16L * info.compute_units), 4, Types::GATHER_SLOTS)
             : int{Types::GATHER_SLOTS} / Types::CELL_STRANDS;
     const typename Types::gather_rule rule = {first_cell,
                                               end_cell,
-                                              first_word,
+                                              partner_stride,
                                               layout_.planes,
-                                              plan_.may_scatter ? 1 : 0,
                                               static_cast<int>(group_cells),
                                               static_cast<int>(pages.size()),
-
                                               static_cast<Real>(1 / plan_.cell),
                                               static_cast<Real>(plan_.shift / plan_.cell),
                                               static_cast<Real>(plan_.shift),
@@ -163,13 +188,13 @@ void Lattice<Types>::gather(const PackedList &list, PageRange range, const Devic
                                               static_cast<Real>(plan_.weak_price),
                                               static_cast<Real>(plan_.middle_price)};
     watch.upload();
-    pages_.upload(states);
-    partner_scales_.upload(partner_scales);
+    pages_.upload(pages);
     watch.stage("gather");
-    device_.template launch<Real>(Kernel::lattice_gather,
-                                  {divide_up(end_cell - first_cell, group_cells), shape_.classes}, Types::GATHER_SLOTS,
-                                  words.lines, words.widths, words.partners, partner_scales_, gas_.table, gas_.states,
-                                  pages_, shape_, classes_, rule, planes_);
+    device_.template launch<Real>(
+        in_bins ? Kernel::lattice_bin_pages : Kernel::lattice_gather,
+        {divide_up(end_cell - first_cell, group_cells), divide_up(shape_.classes, in_bins ? Types::BINNED_CLASSES : 1)},
+        Types::GATHER_SLOTS, words.lines, words.widths, words.partners, partner_scales_, gas_.table, gas_.states,
+        pages_, shape_, in_bins ? widths_.memory() : classes_.memory(), rule, planes_);
 }
 
 template <class Types> void Lattice<Types>::finish(Stopwatch &watch)
@@ -180,17 +205,6 @@ template <class Types> void Lattice<Types>::finish(Stopwatch &watch)
         Types::NODES_PER_GROUP, planes_, shape_, classes_, static_cast<Real>(plan_.leaf_radius()),
         static_cast<Real>(plan_.leaf_spread()), layout_.leaves, nodes_);
     merge_tree<Types>(this->device_, this->layout_, this->nodes_, watch);
-}
-
-template <class Types>
-void Lattice<Types>::spread(const DeviceArray<typename Types::matrix_tile> &tiles,
-                            const DeviceArray<typename Types::width_class> &classes, tf_index count,
-                            DeviceArray<Real> &planes) const
-{
-    device_.template launch<Real>(Kernel::lattice_spread,
-                                  {Types::TILE_CELLS / Types::CELLS_PER_GROUP, count, layout_.planes},
-                                  Types::CELLS_PER_GROUP, planes_, shape_, classes_, tiles, classes,
-                                  count * Types::MATRIX_ORDER * tile_cells, planes);
 }
 
 template class Lattice<Float32>;

@@ -16,6 +16,9 @@ struct DeviceWords {
     DeviceArray<std::int32_t> lines, widths, partners;
 };
 
+/// How many of a lattice's cells one group of a CPU fills through bins.
+tf_index binned_group_cells(tf_index cells, const DeviceInfo &device);
+
 /// A scale that puts the strongest of these lines near log_strength_wanted or below, before the partition sums count.
 double log_scale_for(std::span<const Page> pages, const Gas &gas);
 
@@ -35,17 +38,24 @@ public:
 
     [[nodiscard]] const typename Types::cell_lattice &shape() const { return shape_; }
     [[nodiscard]] DeviceArray<Real> &planes() { return planes_; }
+    /// On a CPU, the plan's width_classes().
+    [[nodiscard]] const DeviceArray<typename Types::width_class> &widths() const { return widths_; }
     [[nodiscard]] const DeviceArray<float> &position() const override { return position_; }
     [[nodiscard]] double near_share(double /*step*/) const override { return 0; }
-    void spread(const DeviceArray<typename Types::matrix_tile> &tiles,
-                const DeviceArray<typename Types::width_class> &classes, tf_index count,
-                DeviceArray<Real> &planes) const override;
+    [[nodiscard]] typename LineTree<Types>::Moments spread(const DeviceArray<typename Types::matrix_tile> &,
+                                                           const DeviceArray<typename Types::width_class> &, tf_index,
+                                                           DeviceArray<Real> &) const override
+    {
+        return {planes_, shape_};
+    }
 
 private:
     using Tree = LineTree<Types>;
     using Tree::device_, Tree::layout_, Tree::log_scale_, Tree::nodes_, Tree::state_;
 
     [[nodiscard]] typename Types::page_state state_of(const Page &page, const PageWidths &widths, const Gas &gas) const;
+    void add_pages(std::span<typename Types::page_state> pages, bool in_bins, tf_index partner_stride,
+                   const DeviceWords &words, Stopwatch &watch);
     [[nodiscard]] tf_index plane_reals() const
     {
         return layout_.planes * shape_.classes * Types::MOMENT_PLANES * shape_.cells;
@@ -60,6 +70,7 @@ private:
     DeviceGas<Types> gas_;
     DeviceArray<typename Types::code_scale> partner_scales_;
     DeviceArray<typename Types::cell_class> classes_;
+    DeviceArray<typename Types::width_class> widths_;
     DeviceArray<typename Types::page_state> pages_;
 };
 

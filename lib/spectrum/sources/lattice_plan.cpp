@@ -4,18 +4,20 @@
 #include <cmath>
 #include <utility>
 
+#include "spectrum/methods/series_errors.hpp"
+
 namespace trifid {
 namespace {
 
 // A lattice and its tiles begin at multiples of `cell_stride` cells, which floats then hold exactly.
-constexpr double cell_stride = Float64::GATHER_SLOTS, most_cells = 1 << 18, least_relative_cell = 0x1p-23;
+constexpr double cell_stride = Float64::BLOCK_CELLS, most_cells = 1 << 18, least_relative_cell = 0x1p-23;
 constexpr double leaf_cells = Float64::LEAF_CELLS;
 constexpr double least_margin = 150, most_margin = 832; // the first is as for any tile
-constexpr double fewest_lines_per_cell = 2, most_cancellation = 50, most_shift_ranges = 12;
+constexpr double most_cancellation = 50, most_shift_ranges = 12;
 
 /// Nanoseconds on one AVX-512 core in float, from the stage times of `make bench`. Only their ratios matter.
 namespace cost {
-constexpr double part = 50e3, point = 3, class_cell = 160, class_line = 3, exact_line = 40;
+constexpr double part = 50e3, point = 7, class_cell = 50, class_line = 2.5, exact_line = 40;
 } // namespace cost
 
 double round_up(double cells)
@@ -25,17 +27,7 @@ double round_up(double cells)
 
 class Divider {
 public:
-    Divider(const PackedList &list, std::span<const Shapes> shapes, const Task &task, bool may_split_shifts,
-            double most_class_cells)
-        : list_(list), shapes_(shapes), task_(task), most_ranges_(may_split_shifts ? most_shift_ranges : 1),
-          most_class_cells_(most_class_cells)
-    {
-    }
-
-    [[nodiscard]] bool is_crowded(std::size_t page) const
-    {
-        return suits_lattice(list_.pages()[page], widest(shapes_[page]), fewest_lines_per_cell);
-    }
+    Divider(const PagedLines &lines, const Task &task) : lines_(lines), task_(task) {}
 
     void divide(PageRange range, std::vector<PageLattice> &lattices) const { divide(range, best(range), lattices); }
 
@@ -52,11 +44,12 @@ private:
 
     [[nodiscard]] Choice best(PageRange range) const
     {
-        const Shapes shapes = merged(shapes_, range);
-        const auto lines = static_cast<double>(list_.store->lines_in(range));
+        const Shapes shapes = merged(lines_.shapes, range);
+        const auto lines = static_cast<double>(lines_.starts[range.end] - lines_.starts[range.first]);
         Choice choice = {std::nullopt, HUGE_VAL};
-        const int most_ranges = static_cast<int>(
-            std::clamp((shapes.shift_max - shapes.shift_min) / widest(shapes) + 0.5, 1.0, most_ranges_));
+        const int most_ranges =
+            static_cast<int>(std::clamp((shapes.shift_max - shapes.shift_min) / widest(shapes) + 0.5, 1.0,
+                                        lines_.may_split_shifts ? most_shift_ranges : 1));
         for (int ranges = 1; ranges <= most_ranges && !(choice.plan && std::ssize(choice.plan->classes) <= ranges);
              ranges++)
             for (const double fraction : cell_fractions) {
@@ -64,9 +57,10 @@ private:
                     LatticePlan::with_shift_ranges(shapes, lattice_cell(fraction * widest(shapes)), ranges);
                 if (!plan.is_sound(task_) || !plan.divide(task_.budget)) continue;
                 const auto classes = static_cast<double>(plan.classes.size()), cells = static_cast<double>(plan.cells);
-                if (classes * cells > most_class_cells_) continue;
+                if (classes * cells > lines_.most_class_cells) continue;
                 const double total = cost::part + cost::point * static_cast<double>(task_.grid.count) +
-                                     classes * (cost::class_line * lines + cost::class_cell * cells);
+                                     cost::class_line * lines * std::ceil(classes / lines_.classes_at_once) +
+                                     cost::class_cell * classes * cells;
                 if (total < choice.cost) choice = {std::move(plan), total};
                 if (classes == ranges) break;
             }
@@ -91,10 +85,8 @@ private:
         if (whole.plan) lattices.push_back({range, std::move(*whole.plan)});
     }
 
-    const PackedList &list_;
-    std::span<const Shapes> shapes_;
+    const PagedLines &lines_;
     const Task &task_;
-    double most_ranges_, most_class_cells_;
 };
 
 } // namespace
@@ -117,7 +109,8 @@ LatticePlan::LatticePlan(const Shapes &bounds, double cell_size, double common_s
       origin(std::floor((bounds.low + shift) / (cell_stride * cell_size)) * cell_stride * cell_size), cell(cell_size),
       cells(static_cast<tf_index>(std::min(round_up((bounds.high + shift - origin) / cell + 1), 2 * most_cells))),
       classes{{-unbounded, unbounded, -unbounded, unbounded, (shapes.lorentz_min + shapes.lorentz_max) / 2 / cell,
-               (square(shapes.doppler_min) + square(shapes.doppler_max)) / 2, -unbounded, unbounded, 0}}
+               std::lerp(square(shapes.doppler_min), square(shapes.doppler_max), lone_class_variance), -unbounded,
+               unbounded, 0}}
 {
 }
 
@@ -140,12 +133,27 @@ double LatticePlan::drift() const
 }
 
 /// A class's variance follows the wavenumber, so only the species differ within a cell. A tile's is that of its middle.
-bool LatticePlan::divide(const Budget &budget)
+double LatticePlan::variance_over_tile(double wavenumber) const
+{
+    return square(shapes.doppler_max) * tile_cells * cell * (wavenumber + tile_cells * cell);
+}
+
+bool LatticePlan::needs_one_class(const Budget &budget) const
+{
+    return most_cancellation * 2 * shapes.lorentz_min >= shapes.lorentz_min + shapes.lorentz_max &&
+           std::ranges::all_of(std::array{shapes.low, shapes.high}, [&](double end) {
+               return one_class_serves(
+                   budget, {shapes.lorentz_min, shapes.lorentz_max, end * shapes.doppler_min, end * shapes.doppler_max},
+                   cell / 2 + drift(), variance_over_tile(end));
+           });
+}
+
+void LatticePlan::divide_widths(const Budget &budget)
 {
     const double least = square(shapes.gauss_min()), spread = square(shapes.doppler_max) - square(shapes.doppler_min);
     const double variance_range = square(shapes.high) * spread;
-    const double over_tile = square(shapes.doppler_max) * tile_cells * cell * (shapes.high + tile_cells * cell);
-    const double reach = std::sqrt(square(cell / 2 + drift()) + (budget.matrix_order - 1) * over_tile);
+    const double reach =
+        std::sqrt(square(cell / 2 + drift()) + (budget.matrix_order - 1) * variance_over_tile(shapes.high));
     const std::vector<WidthClass> found = make_classes(
         budget, {shapes.lorentz_min, shapes.lorentz_max, shapes.gauss_min(), std::sqrt(least + variance_range)},
         2 * reach);
@@ -172,6 +180,11 @@ bool LatticePlan::divide(const Budget &budget)
         classes[k].lorentz_from = narrow.lorentz_to;
         classes.push_back(narrow);
     }
+}
+
+bool LatticePlan::divide(const Budget &budget)
+{
+    if (!needs_one_class(budget)) divide_widths(budget);
     const std::vector<Float64::cell_class> by_width = std::exchange(classes, {});
     for (int range = 0, middle = shift_ranges / 2; range < shift_ranges; range++)
         for (Float64::cell_class one : by_width) {
@@ -186,36 +199,38 @@ bool LatticePlan::divide(const Budget &budget)
 /// A price is the error in a line's profile, over the profile of any other line of its cell and class.
 void LatticePlan::set_prices(const Budget &budget, double allowed)
 {
-    const double place = cell / 2 + drift();
-    const double variance = square(shapes.high) * (square(shapes.doppler_max) - square(shapes.doppler_min)) / 2;
-    double faint = 0;
-    std::array<double, Sensitivity::orders> series{}; // by the number of moments kept
-    for (const Float64::cell_class &widths : classes) {
-        const double least = std::max(widths.lorentz_from * cell, shapes.lorentz_min),
-                     greatest = std::min(widths.lorentz_to * cell, shapes.lorentz_max);
-        if (!(least > 0)) return;
-        const Sensitivity sensitivity(least, shapes.gauss_min());
-        const double ratio =
-            greatest / least * std::exp(2 * (place * sensitivity.real[1] + variance * sensitivity.real[2]));
-        const double lorentz = (greatest - least) / 2, offset = std::hypot(place, lorentz);
-        std::array<double, Sensitivity::orders> terms{};
-        double before = 0, moment = 1; // bounds on a line's last two moments
-        for (std::size_t n = 1; n < terms.size(); n++) {
-            before = std::exchange(moment, offset * moment + static_cast<double>(n - 1) * variance * before);
-            const double imaginary = std::min(moment, static_cast<double>(n) * lorentz * before);
-            terms[n] = moment * sensitivity.real[n] + imaginary * sensitivity.imaginary[n];
-        }
-        double remainder = 0;
-        for (std::size_t n = terms.size(); n-- > 0;)
-            series[n] = std::max(series[n], std::sqrt(ratio) * (remainder += terms[n]));
-        // A faint line counts in every class, whatever its own shift.
-        faint = std::max(faint, ratio * std::exp(2 * (shapes.drift_from(shift) - drift()) * sensitivity.real[1]));
-    }
     const bool is_float = budget.precision == Precision::float32;
-    faint_price = std::min(faint / allowed, unbounded);
-    weak_price = std::min(series[is_float ? int{Float32::WEAK_ORDER} : int{Float64::WEAK_ORDER}] / allowed, unbounded);
-    middle_price =
-        std::min(series[is_float ? int{Float32::MIDDLE_ORDER} : int{Float64::MIDDLE_ORDER}] / allowed, unbounded);
+    const SeriesOrders orders = {1, is_float ? int{Float32::WEAK_ORDER} : int{Float64::WEAK_ORDER},
+                                 is_float ? int{Float32::MIDDLE_ORDER} : int{Float64::MIDDLE_ORDER}};
+    std::array<double, 3> worst{};
+    const std::vector<WidthClass> all = width_classes();
+    for (const WidthClass &widths : std::span(all).first(classes.size() / shift_ranges))
+        for (const double end : {shapes.low, shapes.high}) {
+            const Widths own = {std::max(widths.lorentz_from, shapes.lorentz_min),
+                                std::min(widths.lorentz_to, shapes.lorentz_max),
+                                end * std::max(widths.gauss_from, shapes.doppler_min),
+                                end * std::min(widths.gauss_to, shapes.doppler_max)};
+            const SeriesErrors errors =
+                series_errors(own, cell / 2 + drift(), widths.lorentz, widths.variance * square(end), orders);
+            std::ranges::transform(worst, errors.of_orders, worst.begin(), std::ranges::max);
+            if (classes.size() > 1)
+                worst[0] = std::max(worst[0], errors.of_stray); // a faint line counts in every class
+        }
+    faint_price = std::min(worst[0] / allowed, unbounded);
+    weak_price = std::min(worst[1] / allowed, unbounded);
+    middle_price = std::min(worst[2] / allowed, unbounded);
+}
+
+std::vector<WidthClass> LatticePlan::width_classes() const
+{
+    const auto lorentz = [&](double bound) { return std::abs(bound) < unbounded / 2 ? bound * cell : bound; };
+    const auto gauss = [](double bound) { return std::abs(bound) < unbounded / 2 ? std::sqrt(bound) : bound; };
+    std::vector<WidthClass> all;
+    all.reserve(classes.size());
+    for (const Float64::cell_class &widths : classes)
+        all.push_back({0, lorentz(widths.lorentz_from), lorentz(widths.lorentz_to), gauss(widths.doppler_from),
+                       gauss(widths.doppler_to), widths.lorentz * cell, widths.doppler});
+    return all;
 }
 
 double LatticePlan::narrowest_hwhm(double low, double high) const
@@ -295,14 +310,10 @@ Tiling LatticePlan::tiling(const Task &task) const
     return tiling;
 }
 
-std::vector<PageLattice> plan_lattices(const PackedList &list, std::span<const Shapes> shapes,
-                                       std::span<const PageRange> pages, const Task &task, bool may_split_shifts,
-                                       double most_class_cells)
+std::vector<PageLattice> plan_lattices(const PagedLines &lines, std::span<const PageRange> crowded, const Task &task)
 {
-    const Divider divider(list, shapes, task, may_split_shifts, most_class_cells);
     std::vector<PageLattice> lattices;
-    for (const PageRange &run : runs_where(pages, [&](std::size_t page) { return divider.is_crowded(page); }))
-        divider.divide(run, lattices);
+    for (const PageRange &run : crowded) Divider(lines, task).divide(run, lattices);
     return lattices;
 }
 

@@ -21,11 +21,15 @@ struct LatticePlan {
     /// The same for lines whose shifts are too far apart for that. They are cut into this many even ranges.
     static LatticePlan with_shift_ranges(const Shapes &bounds, double cell_size, int ranges);
 
+    /// Whether the one class that it begins with keeps the budget.
+    [[nodiscard]] bool needs_one_class(const Budget &budget) const;
     /// Shares the widths among as many classes as the budget needs. False if no number will do.
     bool divide(const Budget &budget);
     /// Lets weak lines keep fewer moments, for an error of at most `allowed` of the local value.
     void set_prices(const Budget &budget, double allowed);
 
+    /// The classes in cm-1, with their Gaussian widths over the wavenumber.
+    [[nodiscard]] std::vector<WidthClass> width_classes() const;
     /// Whether kernels can hold it, and its leaves are fine enough for any cut.
     [[nodiscard]] bool is_sound(const Task &task) const;
     /// Infinite if its lines are not near the range.
@@ -47,7 +51,11 @@ struct LatticePlan {
     double shift_cells = 0; ///< in each of several
     std::vector<Float64::cell_class> classes;
     double faint_price = 1e37, weak_price = 1e37, middle_price = 1e37;
-    bool may_scatter = false; ///< whether a CPU may fill SCATTERED_CELLS together
+    bool may_bin = false; ///< whether a CPU may fill STAGE_BINS cells together
+
+private:
+    [[nodiscard]] double variance_over_tile(double wavenumber) const;
+    void divide_widths(const Budget &budget);
 };
 
 /// Whether it has at least this many lines in a cell, and codes that a lattice can take.
@@ -61,10 +69,16 @@ struct PageLattice {
     LatticePlan plan;
 };
 
-/// Lattices for those of the pages that are crowded enough to repay one, with at most `most_class_cells` cells of
-/// all their classes in each.
-std::vector<PageLattice> plan_lattices(const PackedList &list, std::span<const Shapes> shapes,
-                                       std::span<const PageRange> pages, const Task &task, bool may_split_shifts,
-                                       double most_class_cells);
+/// What the planning needs of a list, packed or not.
+struct PagedLines {
+    std::span<const std::uint64_t> starts; ///< of each page's lines, and then the end
+    std::span<const Shapes> shapes;
+    double classes_at_once; ///< that one pass over the lines fills
+    bool may_split_shifts;
+    double most_class_cells; ///< of all of a lattice's classes
+};
+
+/// Lattices for those of the crowded pages that repay one.
+std::vector<PageLattice> plan_lattices(const PagedLines &lines, std::span<const PageRange> crowded, const Task &task);
 
 } // namespace trifid

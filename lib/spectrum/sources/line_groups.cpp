@@ -2,11 +2,31 @@
 #include "spectrum/sources/line_groups.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "runtime/parallel.hpp"
 
 namespace trifid {
 namespace {
+
+constexpr double fewest_beside_faint =
+    2e4; // lines for each that stays exact; with fewer, some cells would have only faint ones
+
+/// The log strength below which lines hold very little of a page's, from a sample of them. The very brightest are left
+/// out of the total, since most cells lack them.
+float least_bright_of(std::span<const float> strengths)
+{
+    constexpr std::size_t spacing = 31, left_out = 100;
+    constexpr double faint_share = 2e-3;
+    std::vector<float> sample;
+    for (std::size_t at = 0; at < strengths.size(); at += spacing) sample.push_back(strengths[at]);
+    std::ranges::sort(sample);
+    sample.resize(sample.size() - sample.size() / left_out);
+    std::vector<double> sums(sample.size());
+    std::transform_inclusive_scan(sample.begin(), sample.end(), sums.begin(), std::plus(),
+                                  [&](double strength) { return std::exp2(strength - sample.back()); });
+    return sample[std::ranges::lower_bound(sums, faint_share * sums.back()) - sums.begin()];
+}
 
 /// A page's lines by position, each as its code and then its place in the page.
 std::vector<std::uint64_t> by_position(const Page &page, const std::int32_t *codes)
@@ -102,10 +122,11 @@ std::vector<LineSorter::Traits> LineSorter::traits_of(const PageCodes &codes) co
     return all;
 }
 
-/// judge(codes, traits, fates) sets the fate of each line of a page.
+/// judge(codes, traits, fates) sets the fate of each line of a page. Each side's bounds are widened to hold its lines.
 template <class Judge>
-std::array<LineGroup, 2> LineSorter::sort_lines(const PackedList &list, PageRange pages, LineBatch &exact,
-                                                Judge judge) const
+std::array<PackedList, 2> LineSorter::sort_lines(const PackedList &list, PageRange pages,
+                                                 std::array<GroupBounds *, 2> all_bounds, LineBatch &exact,
+                                                 Judge judge) const
 {
     struct Sorted {
         std::array<EncodedPage, 2> pages;
@@ -140,12 +161,10 @@ std::array<LineGroup, 2> LineSorter::sort_lines(const PackedList &list, PageRang
                     chosen_words(codes.widths, codes.count, chosen[kept_exact]).data(), codes.slots, sorted.exact);
         return sorted;
     };
-    std::array<LineGroup, 2> groups;
     std::array<std::shared_ptr<PageStore>, 2> stores;
     for (std::size_t side = 0; side < 2; side++) {
         stores[side] = std::make_shared<PageStore>(std::span(&list.store->gases[list.gas].name, 1), false, "");
         stores[side]->slots = list.store->slots;
-        groups[side] = {{stores[side], list.catalogue}, {HUGE_VAL, 0, {}}};
     }
     parallel_in_order(
         pages.size(), [&](std::size_t k) { return sort_page(pages.first + k); },
@@ -155,14 +174,14 @@ std::array<LineGroup, 2> LineSorter::sort_lines(const PackedList &list, PageRang
                 const Page &page = sorted.pages[side].index;
                 if (page.count == 0) continue;
                 stores[side]->append(sorted.pages[side]);
-                GroupBounds &bounds = groups[side].bounds;
+                GroupBounds &bounds = *all_bounds[side];
                 bounds.low = std::min(bounds.low, page.low());
                 bounds.high = std::max(bounds.high, page.high());
                 for (std::size_t trait = 0; trait < traits; trait++) bounds.of[trait].take(sorted.bounds[side][trait]);
             }
         });
     for (const auto &store : stores) store->seal();
-    return groups;
+    return {{{stores[0], list.catalogue}, {stores[1], list.catalogue}}};
 }
 
 LineGroup LineSorter::weak_lines(const PackedList &list, PageRange pages, double spacing, LineBatch &exact) const
@@ -173,15 +192,24 @@ LineGroup LineSorter::weak_lines(const PackedList &list, PageRange pages, double
         const auto bins =
             static_cast<std::int64_t>(std::min((page.high() - page.low()) / spacing, 1.0 * page.count)) + 1;
         const double per_code = static_cast<double>(bins) / (page.last_code + 1.0);
+        const auto bin_of = [&](std::size_t at) {
+            return std::min(static_cast<std::int64_t>(codes.lines[at] * per_code), bins - 1);
+        };
+        const bool may_be_faint = page.count * spacing >= fewest_beside_faint * (page.high() - page.low());
+        if (may_be_faint) std::ranges::fill(fates, second_group);
+        std::vector<float> strengths(codes.count);
         for (const Gas &gas : std::span(corners_).first(2)) {
             const double per_energy = gas.energy_slope() * page.energy.step;
-            std::vector<std::pair<double, std::size_t>> strongest(bins, {-HUGE_VAL, codes.count});
+            std::vector<std::pair<float, std::size_t>> strongest(bins, {-HUGE_VALF, codes.count});
             for (std::size_t at = 0; at < codes.count; at++) {
-                const double strength = page.log_intensity.step * dimness[at] + per_energy * energy[at] +
-                                        gas.log_population[codes.widths_at(at).species(codes.slots)];
-                auto &best = strongest[std::min(static_cast<std::int64_t>(codes.lines[at] * per_code), bins - 1)];
-                if (strength > best.first && dimness[at] >= 0) best = {strength, at};
+                strengths[at] = static_cast<float>(page.log_intensity.step * dimness[at] + per_energy * energy[at] +
+                                                   gas.log_population[codes.widths_at(at).species(codes.slots)]);
+                auto &best = strongest[bin_of(at)];
+                if (strengths[at] > best.first && dimness[at] >= 0) best = {strengths[at], at};
             }
+            const float least_bright = may_be_faint ? least_bright_of(strengths) : -HUGE_VALF;
+            for (std::size_t at = 0; at < codes.count; at++)
+                fates[at] = fates[at] == second_group && strengths[at] >= least_bright ? first_group : fates[at];
             for (const auto &[strength, at] : strongest)
                 if (at < codes.count) fates[at] = kept_exact;
         }
@@ -191,7 +219,9 @@ LineGroup LineSorter::weak_lines(const PackedList &list, PageRange pages, double
             if (dimness[at] < 0) fates[at] = no_strength;
         }
     };
-    return sort_lines(list, pages, exact, judge)[0];
+    LineGroup group;
+    group.lists = sort_lines(list, pages, {&group.bounds, &group.bounds}, exact, judge);
+    return group;
 }
 
 std::array<LineGroup, 2> LineSorter::split(const LineGroup &group, Trait trait) const
@@ -200,11 +230,17 @@ std::array<LineGroup, 2> LineSorter::split(const LineGroup &group, Trait trait) 
     const float middle =
         trait < doppler_trait ? std::sqrt(range.least) * std::sqrt(range.greatest) : (range.least + range.greatest) / 2;
     LineBatch none;
-    return sort_lines(group.list, group.list.all(), none,
-                      [&](const PageCodes &, std::span<const Traits> found, std::span<Fate> fates) {
-                          for (std::size_t at = 0; at < fates.size(); at++)
-                              fates[at] = found[at][trait] < middle ? first_group : second_group;
-                      });
+    const auto judge = [&](const PageCodes &, std::span<const Traits> found, std::span<Fate> fates) {
+        for (std::size_t at = 0; at < fates.size(); at++)
+            fates[at] = found[at][trait] < middle ? first_group : second_group;
+    };
+    std::array<LineGroup, 2> halves;
+    for (std::size_t k = 0; k < group.lists.size(); k++) {
+        const auto sides =
+            sort_lines(group.lists[k], group.lists[k].all(), {&halves[0].bounds, &halves[1].bounds}, none, judge);
+        std::tie(halves[0].lists[k], halves[1].lists[k]) = std::tie(sides[0], sides[1]);
+    }
+    return halves;
 }
 
 } // namespace trifid

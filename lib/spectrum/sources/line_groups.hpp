@@ -20,10 +20,10 @@ struct GroupBounds {
 
 /// Its lines keep their codes, so nothing more is rounded.
 struct LineGroup {
-    [[nodiscard]] std::size_t size() const { return list.store->starts.back(); }
+    [[nodiscard]] std::size_t size() const { return lists[0].store->starts.back() + lists[1].store->starts.back(); }
 
-    PackedList list;
-    GroupBounds bounds;
+    std::array<PackedList, 2> lists; ///< the brighter lines, and any that hold very little of the strength
+    GroupBounds bounds = {HUGE_VAL, 0, {}};
 };
 
 class LineSorter {
@@ -43,7 +43,8 @@ private:
     enum Fate : std::uint8_t { first_group, second_group, kept_exact, no_strength };
 
     template <class Judge>
-    std::array<LineGroup, 2> sort_lines(const PackedList &list, PageRange pages, LineBatch &exact, Judge judge) const;
+    std::array<PackedList, 2> sort_lines(const PackedList &list, PageRange pages,
+                                         std::array<GroupBounds *, 2> all_bounds, LineBatch &exact, Judge judge) const;
     [[nodiscard]] std::vector<Traits> traits_of(const PageCodes &codes) const;
 
     std::vector<Gas> corners_;

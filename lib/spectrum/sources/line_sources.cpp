@@ -15,12 +15,16 @@ void LineSources::each_loose(const SumRequest &request, const UseLines &use)
 {
     Device &device = workspace_.device;
     const std::shared_ptr<const LineList> &list = absorber_.lines.list;
-    if (static_cast<double>(list->size()) * LooseLines::bytes_per_line <=
-        std::min(streamer_.limit(), 2 * static_cast<double>(device.info().largest_buffer_bytes))) {
+    const double bytes = static_cast<double>(list->size()) * LooseLines::bytes_per_line;
+    if (bytes <= std::min(streamer_.limit(), 2 * static_cast<double>(device.info().largest_buffer_bytes))) {
         request.watch.upload();
-        if (!whole_)
-            whole_.emplace(
-                device.resident<DeviceLines>(list.get(), [&] { return std::make_shared<DeviceLines>(device, list); }));
+        if (!whole_) {
+            const auto lines =
+                device.resident<DeviceLines>(list.get(), [&] { return std::make_shared<DeviceLines>(device, list); });
+            if (device.info().has_group_cache && bytes <= streamer_.limit() / 2)
+                crowded_.emplace(workspace_, lines, streamer_.piece_bytes());
+            whole_.emplace(lines);
+        }
         return use(*whole_, request);
     }
     const auto each =
@@ -29,13 +33,14 @@ void LineSources::each_loose(const SumRequest &request, const UseLines &use)
     std::vector<Streamer::Piece> pieces;
     for (std::size_t k = 0; k < slices; k++) {
         const std::size_t first = k * each, end = std::min(first + each, list->size());
-        pieces.push_back(
-            {{Streamer::slice, first, end},
-             static_cast<double>(end - first) * LooseLines::bytes_per_line,
-             [=, &list](Device &loader) { return std::make_shared<LooseLines>(loader, list->slice(first, end)); },
-             [&, k](void *lines) {
-                 use(*static_cast<LooseLines *>(lines), request.with(request.progress.share(k, slices)));
-             }});
+        pieces.push_back({{Streamer::slice, first, end},
+                          static_cast<double>(end - first) * LooseLines::bytes_per_line,
+                          [=, &list](Device &loader) {
+                              return std::make_shared<LooseLines>(loader, list->slices({{first, end}}));
+                          },
+                          [&, k](void *lines) {
+                              use(*static_cast<LooseLines *>(lines), request.with(request.progress.share(k, slices)));
+                          }});
     }
     streamer_.run(pieces, request.watch);
 }
@@ -49,7 +54,9 @@ void LineSources::add(const SumRequest &request)
     else if (absorber_.lines.packed)
         PackedPages(workspace_, streamer_, *absorber_.lines.packed).add(request, nullptr);
     else
-        each_loose(request, [&](LooseLines &lines, const SumRequest &part) { lines.add(workspace_, part); });
+        each_loose(request, [&](LooseLines &lines, const SumRequest &part) {
+            if (!crowded_ || !crowded_->add(part)) lines.add(workspace_, part);
+        });
 }
 
 double LineSources::narrowest_hwhm(const SumRequest &request)

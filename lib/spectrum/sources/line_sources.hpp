@@ -2,6 +2,7 @@
 // list.
 #pragma once
 
+#include "spectrum/sources/crowded_columns.hpp"
 #include "spectrum/sources/preparations.hpp"
 
 namespace trifid {
@@ -24,6 +25,7 @@ private:
     Absorber absorber_;
     Streamer streamer_;
     std::optional<LooseLines> whole_;
+    std::optional<CrowdedColumns> crowded_; ///< of the same lines
     Preparations preparations_;
 };
 

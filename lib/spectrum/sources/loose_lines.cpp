@@ -12,8 +12,6 @@ namespace {
 constexpr std::size_t smallest_block = 16;   // one vector
 constexpr std::size_t blocks_wanted = 16384; // small blocks speed up the tree's walk, and many slow down the planner
 constexpr std::size_t most_lines_summed_directly = 32;
-constexpr double most_near_lines =
-    10; // for each line of the list, that the tree redoes before float64 would be quicker
 constexpr double log_strength_range = 25; // how far the strongest line may be from log_strength_wanted
 
 template <class Types> typename Types::line_layout lay_out(std::size_t lines)
@@ -24,6 +22,24 @@ template <class Types> typename Types::line_layout lay_out(std::size_t lines)
     return {padded, static_cast<tf_index>(std::bit_ceil(blocks)), padded + TF_PADDING, std::countr_zero(block), 1};
 }
 
+/// Whether the points to redo are so few that the tree is quicker than tiles in float64. The widths are the greatest.
+bool is_redone_by_tree(const SumRequest &request, const LineList &list, double lorentz, double gauss)
+{
+    constexpr double wing = 0.25, core = 2, tiled_line = 10, tiled_point = 60; // nanoseconds on one AVX-512 core
+    const double patch = int{Float64::PATCH_POINTS} * request.grid.step, near = 4 * lorentz + 12 * gauss;
+    const std::span<const float> positions = list.positions();
+    double cost = 0;
+    for (const Span &span : request.sum.spans()) {
+        const double low = request.grid.at(span.first) - near,
+                     high = request.grid.at(span.first + span.count - 1) + near;
+        const auto lines =
+            static_cast<double>(std::ranges::upper_bound(positions, high) - std::ranges::lower_bound(positions, low));
+        const double at_a_point = lines * std::min((patch + 2 * near) / (high - low), 1.0);
+        cost += static_cast<double>(span.count) * (at_a_point * (lorentz < 10 * gauss ? core : wing) - tiled_point);
+    }
+    return cost <= tiled_line * static_cast<double>(list.size());
+}
+
 } // namespace
 
 DeviceLines::DeviceLines(Device &device, std::shared_ptr<const LineList> from)
@@ -32,6 +48,15 @@ DeviceLines::DeviceLines(Device &device, std::shared_ptr<const LineList> from)
     for (int field = 0; field < line_fields; field++)
         columns.push_back(DeviceArray<float>::mirror(device, list->column(static_cast<LineField>(field))));
     more.upload(list->further_columns());
+}
+
+bool floats_can_weigh(const Task &task, const LineList &list, double log_scale, const DeviceInfo &device,
+                      double departure)
+{
+    // A strength is a power of two whose exponent is a sum of terms this large.
+    const double terms = std::abs(list.greatest_log_intensity()) + std::abs(log_scale) + departure + 200 +
+                         16 * (device.division_ulps - 0.5);
+    return terms * float_rounding <= rounding_share * task.budget.tolerance;
 }
 
 template <class Types>
@@ -49,18 +74,13 @@ template <class Types> void LineState<Types>::run_kernel(std::span<const Gas> ga
     watch.upload();
     gas_.upload(gases, log_scale_, list().partners(), std::ssize(list().species()));
     watch.stage("line state");
-    const std::vector<DeviceArray<float>> &column = lines_.columns;
     static_assert(LineList::largest_block == Types::PART_LINES);
     const DeviceInfo &info = device_.info();
     const tf_index parts = layout_.lines / Types::PART_LINES / (tf_index{16} * std::max(info.compute_units, 1));
     const int group_lines =
         Types::PART_LINES * static_cast<int>(std::clamp<tf_index>(parts, 4, info.group_threads == 1 ? 128 : 32));
-    device_.template launch<Real>(
-        Kernel::line_state, {divide_up(layout_.lines, group_lines)}, group_lines, column[position_field],
-        column[position_low_field], column[log_intensity_field], column[log_intensity_low_field], column[energy_field],
-        column[energy_low_field], column[shift_field], column[shift_low_field], column[air_hwhm_field],
-        column[self_hwhm_field], column[air_exponent_field], column[self_exponent_field], lines_.species, lines_.more,
-        gas_.table, gas_.departures, gas_.states, layout_, group_lines, state_, summaries_, nodes_);
+    lines_.launch(device_, Kernel::line_state, {divide_up(layout_.lines, group_lines)}, group_lines, gas_, layout_,
+                  group_lines, state_, summaries_, nodes_);
     watch.download();
     std::vector<typename Types::block_summary> blocks(bounds_.blocks.size());
     summaries_.download(blocks);
@@ -104,10 +124,7 @@ template <class Types> bool LineState<Types>::can_represent(const SumRequest &re
     double departure = 0;
     for (const Dual &level : request.gas().departures)
         if (level.value > no_intensity / 2) departure = std::max(departure, std::abs(level.value));
-    // A strength is a power of two whose exponent is a sum of terms this large.
-    const double terms = std::abs(list().greatest_log_intensity()) + std::abs(log_scale_) + departure + 200 +
-                         16 * (device_.info().division_ulps - 0.5);
-    if (terms * float_rounding > rounding_share * task.budget.tolerance) return false;
+    if (!floats_can_weigh(task, list(), log_scale_, device_.info(), departure)) return false;
     for (std::size_t block = 0; block < bounds_.blocks.size(); block++) {
         const BlockSummary &summary = bounds_.blocks[block];
         const double width = summary.lorentz_min + bounds_.block_starts[block] * bounds_.doppler_min;
@@ -153,13 +170,15 @@ template <class Types> double LineState<Types>::near_share(double step) const
 }
 
 template <class Types>
-void LineState<Types>::spread(const DeviceArray<typename Types::matrix_tile> &tiles,
-                              const DeviceArray<typename Types::width_class> &classes, tf_index count,
-                              DeviceArray<Real> &planes) const
+typename LineTree<Types>::Moments LineState<Types>::spread(const DeviceArray<typename Types::matrix_tile> &tiles,
+                                                           const DeviceArray<typename Types::width_class> &classes,
+                                                           tf_index count, DeviceArray<Real> &room) const
 {
-    device_.template launch<Real>(Kernel::matrix_spread, {Types::TILE_CELLS / Types::CELLS_PER_GROUP, count},
-                                  Types::CELLS_PER_GROUP, position(), state_, layout_, tiles, classes,
-                                  count * Types::MATRIX_ORDER * tile_cells, planes);
+    room.reserve(layout_.planes * count * Types::MOMENT_PLANES * tile_cells);
+    device_.template launch<Real>(device_.info().has_group_cache ? Kernel::matrix_bin : Kernel::matrix_spread,
+                                  {Types::TILE_CELLS / Types::CELLS_PER_GROUP, count}, Types::CELLS_PER_GROUP,
+                                  position(), state_, layout_, tiles, classes, count, room);
+    return {room, {tile_cells, count, 0, 0}};
 }
 
 template class LineState<Float32>;
@@ -170,12 +189,10 @@ void LooseLines::add(Workspace &workspace, const SumRequest &request)
     SumRequest own = request;
     if (request.effort == Effort::finer && request.options.tolerance >= tightest_float_tolerance &&
         request.options.method <= TRIFID_METHOD_MATRIX) {
-        LineState<Float32> &state = states_.get<Float32>(workspace.device, *lines_);
-        state.evaluate(request.gases, workspace.run, request.watch);
-        double points = 0;
-        for (const Span &span : request.sum.spans()) points += static_cast<double>(span.count);
-        const auto lines = static_cast<double>(lines_->list->size());
-        if (points * state.near_share(request.grid.step) * lines <= most_near_lines * lines + 100 * points)
+        const BlockBounds &bounds =
+            states_.get<Float32>(workspace.device, *lines_).evaluate(request.gases, workspace.run, request.watch);
+        if (is_redone_by_tree(request, *lines_->list, bounds.whole.lorentz_max,
+                              bounds.positions.back() * bounds.doppler_max))
             std::tie(own.effort, own.options.method) = std::pair(Effort::usual, TRIFID_METHOD_TREE);
     }
     in_some_precision(workspace.device, own, [&]<class Types>(Types) {

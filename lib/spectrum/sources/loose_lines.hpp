@@ -10,11 +10,27 @@ namespace trifid {
 struct DeviceLines {
     DeviceLines(Device &device, std::shared_ptr<const LineList> from);
 
+    /// For a kernel whose parameters begin with the columns and the gas.
+    template <class Types, class... More>
+    void launch(Device &device, Kernel kernel, Groups groups, int items, const DeviceGas<Types> &gas,
+                const More &...rest) const
+    {
+        device.launch<typename Types::real>(
+            kernel, groups, items, columns[position_field], columns[position_low_field], columns[log_intensity_field],
+            columns[log_intensity_low_field], columns[energy_field], columns[energy_low_field], columns[shift_field],
+            columns[shift_low_field], columns[air_hwhm_field], columns[self_hwhm_field], columns[air_exponent_field],
+            columns[self_exponent_field], species, more, gas.table, gas.departures, gas.states, rest...);
+    }
+
     std::shared_ptr<const LineList> list; ///< not empty
     std::vector<DeviceArray<float>> columns;
     DeviceArray<Species> species;
     DeviceArray<float> more; ///< the list's further columns, one after another
 };
+
+/// Whether floats can hold the exponents of the lines' strengths, whose levels depart from equilibrium by `departure`.
+bool floats_can_weigh(const Task &task, const LineList &list, double log_scale, const DeviceInfo &device,
+                      double departure = 0);
 
 template <class Types> class LineState final : public LineTree<Types> {
 public:
@@ -32,9 +48,9 @@ public:
     [[nodiscard]] const DeviceGas<Types> &gas() const { return gas_; }
     [[nodiscard]] const DeviceArray<float> &position() const override { return lines_.columns[position_field]; }
     [[nodiscard]] double near_share(double step) const override;
-    void spread(const DeviceArray<typename Types::matrix_tile> &tiles,
-                const DeviceArray<typename Types::width_class> &classes, tf_index count,
-                DeviceArray<Real> &planes) const override;
+    [[nodiscard]] typename LineTree<Types>::Moments spread(const DeviceArray<typename Types::matrix_tile> &tiles,
+                                                           const DeviceArray<typename Types::width_class> &classes,
+                                                           tf_index count, DeviceArray<Real> &room) const override;
 
 private:
     using Tree = LineTree<Types>;

@@ -11,7 +11,7 @@ namespace trifid {
 namespace {
 
 constexpr std::size_t pages_per_decode = 8;
-constexpr double least_lattice_bytes = 4e6;
+constexpr double least_lattice_bytes = 4e6, fewest_lines_per_cell = 2;
 constexpr double weak_slope_margin =
     2; // a weak line's strength changes faster with the temperature than a strong one's
 
@@ -112,8 +112,13 @@ std::vector<PageLattice> PackedPages::lattices_for(std::span<const Shapes> shape
                                                                             : Float64::MOMENT_PLANES * sizeof(double));
     // Lines that can stay unpacked are quicker so than when they are gathered once for each range of shifts.
     const bool may_split_shifts = lines_in(*list_.store, pages) * LooseLines::bytes_per_line > streamer_.limit() / 4;
-    return plan_lattices(list_, shapes, pages, task, may_split_shifts,
-                         std::max(streamer_.piece_bytes(), least_lattice_bytes) / static_cast<double>(cell_bytes));
+    const std::vector<PageRange> crowded = runs_where(pages, [&](std::size_t page) {
+        const double cell = widest_cell(task.budget, shapes[page].lorentz_min, shapes[page].gauss_min());
+        return suits_lattice(list_.pages()[page], cell, fewest_lines_per_cell);
+    });
+    return plan_lattices({list_.store->starts, shapes, 1, may_split_shifts,
+                          std::max(streamer_.piece_bytes(), least_lattice_bytes) / static_cast<double>(cell_bytes)},
+                         crowded, task);
 }
 
 template <class Types> void PackedPages::add_lattices(std::span<const PageLattice> lattices, const SumRequest &request)
@@ -170,8 +175,10 @@ void PackedPages::add_pages(std::span<const Shapes> shapes, std::vector<PageRang
             return !can_place(part.plan, task);
         });
         for (PageLattice &part : lattices) {
-            part.plan.set_prices(task.budget, weak_error / (task.budget.has_slopes ? weak_slope_margin : 1));
-            part.plan.may_scatter = can_place(part.plan, task, int{Types::SCATTERED_CELLS});
+            const std::span own = std::span(list_.pages()).subspan(part.pages.first, part.pages.size());
+            if (std::ranges::any_of(own, [](const Page &page) { return page.layers > 1; })) // or none would be paid
+                part.plan.set_prices(task.budget, weak_error / (task.budget.has_slopes ? weak_slope_margin : 1));
+            part.plan.may_bin = part.plan.shift_ranges == 1 && can_place(part.plan, task, int{Types::STAGE_BINS});
         }
         const double share = lines_in(*list_.store, sparse) / std::max(lines, 1.0);
         each_unpacked(sparse, request.with(progress.part(0, share)),

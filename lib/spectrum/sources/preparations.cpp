@@ -11,7 +11,7 @@ constexpr std::size_t most_boxes = 64, most_remembered = 1024;
 
 /// Seconds on one AVX-512 core in float, from `make bench`: for a line, and for a cell of a basis.
 namespace seconds {
-constexpr double loose = 10e-9, gather = 2e-9, pack = 150e-9, sort = 60e-9, basis_node = 2.5e-9, basis = 150e-9;
+constexpr double loose = 5e-9, gather = 2e-9, pack = 200e-9, sort = 100e-9, basis_node = 2.5e-9, basis = 150e-9;
 } // namespace seconds
 
 /// What a device's own work takes, over that core's. A GPU's is bound by the bytes of a packed line.

@@ -53,7 +53,7 @@ public:
 
     bool build(const LineGroup &group, const Prepared::Job &job, double most_bytes, BasisTable<Types> &draft)
     {
-        const PackedList &list = group.list;
+        const PackedList &list = group.lists[0];
         Stopwatch &watch = job.request.watch;
         species_ = list.store->slots[0];
         const auto gas_at = [&](const BoxPoint &point) {
@@ -62,23 +62,32 @@ public:
             for (double &population : gas.log_population) population -= common;
             return gas;
         };
-        log_scale_ = log_scale_for(list.pages(), gas_at({1, 0, 0}));
+        std::vector<std::pair<const PackedList *, DeviceWords>> parts;
         watch.upload();
-        const DeviceWords words(workspace_.device, list, list.all(), false);
+        log_scale_ = HUGE_VAL;
+        for (const PackedList &own : group.lists) {
+            if (own.pages().empty()) continue;
+            parts.emplace_back(&own, DeviceWords(workspace_.device, own, own.all(), false));
+            log_scale_ = std::min(log_scale_, log_scale_for(own.pages(), gas_at({1, 0, 0})));
+        }
         Lattice<Types> &lattice = workspace_.lattice<Types>();
-        const auto sample = [&](const BoxPoint &point) -> const DeviceArray<Real> & {
+        const auto sample = [&](const BoxPoint &point,
+                                typename Basis<Types>::Parts wanted) -> const DeviceArray<Real> & {
             job.request.progress.report(0);
             const Gas gas = gas_at(point);
             lattice.lay_out(frame_.plan_at(box_, gas), log_scale_, 1, watch);
             lattice.clear(list, {&gas, 1}, watch);
-            lattice.gather(list, list.all(), words, gas, watch);
+            for (const auto &[own, words] : std::span(parts).subspan(wanted.first, wanted.end - wanted.first))
+                lattice.gather(*own, own->all(), words, gas, watch);
             return lattice.planes();
         };
         const double allowed = weak_share * job.request.options.tolerance,
                      cells = static_cast<double>(frame_.plan_at(box_, box_.greatest).cells);
         const double planes = std::min({planes_per_line * static_cast<double>(group.size()) / cells, most_planes,
                                         most_bytes / (cells * sizeof(Real))});
-        if (!basis_.build({sample, weights(), checked_share * allowed, static_cast<tf_index>(planes), draft}, watch))
+        if (!basis_.build(
+                {sample, parts.size(), weights(), checked_share * allowed, static_cast<tf_index>(planes), draft},
+                watch))
             return false;
         return std::ranges::all_of(list.store->slots, [&](Species species) {
             const double middle = gas_at({}).log_population[species];
@@ -225,8 +234,8 @@ private:
             const Frame frame = {bounds, lattice_cell(fraction * widest), shift / weight};
             bool serves = true;
             for (std::size_t corner = 0; serves && corner < ConditionBox::corners; corner++) {
-                LatticePlan plan = frame.plan_at(box_, box_.at(ConditionBox::corner(corner)));
-                serves = plan.is_sound(task_) && plan.divide(task_.budget) && plan.classes.size() == 1;
+                const LatticePlan plan = frame.plan_at(box_, box_.at(ConditionBox::corner(corner)));
+                serves = plan.is_sound(task_) && plan.needs_one_class(task_.budget);
             }
             if (serves) return frame;
         }
@@ -294,10 +303,11 @@ private:
             }
             has_failed = has_failed || is_crowded;
             if (static_cast<double>(exact.size() + group.size()) > most_exact_share * lines) return give_up(has_failed);
-            for (std::size_t page = 0; page < group.list.pages().size(); page++) {
-                const LineBatch rows = group.list.decode(page);
-                exact.append(rows, 0, rows.size());
-            }
+            for (const PackedList &list : group.lists)
+                for (std::size_t page = 0; page < list.pages().size(); page++) {
+                    const LineBatch rows = list.decode(page);
+                    exact.append(rows, 0, rows.size());
+                }
         }
         bytes += static_cast<double>(exact.size()) * LooseLines::bytes_per_line;
         if (merged.empty() || prepared_.bytes_ + bytes > job.room_bytes) return give_up(!merged.empty());

@@ -1,4 +1,4 @@
-// Bounds on the profiles of a set of lines in one gas, from a packed list's index alone.
+// Bounds on the profiles of a set of lines in one gas, from an index of its pages alone.
 #include "spectrum/sources/shapes.hpp"
 
 #include <cmath>
@@ -36,30 +36,39 @@ void Shapes::take(const Shapes &more)
              std::max(doppler_max, more.doppler_max)};
 }
 
+Shapes shapes_of(double low, double high, const WidthBounds &bounds, const Gas &gas)
+{
+    const auto air = widths_at(bounds.air, bounds.exponent, gas.log_temperature),
+               self = widths_at(bounds.self, bounds.exponent, gas.log_temperature);
+    const double unpartnered = std::max(gas.state.shift_pressure.value, 0.0);
+    return {low,
+            high,
+            gas.air_pressure * air.first + gas.self_pressure * self.first,
+            gas.air_pressure * air.second + gas.self_pressure * self.second,
+            unpartnered * bounds.shift.least,
+            unpartnered * bounds.shift.greatest,
+            gas.doppler_min,
+            gas.doppler_max};
+}
+
+void Shapes::add_partner(const WidthBounds &bounds, double pressure, const Gas &gas)
+{
+    const auto [least, greatest] = widths_at(bounds.air, bounds.exponent, gas.log_temperature);
+    lorentz_min += pressure * least;
+    lorentz_max += pressure * greatest;
+    shift_min += pressure * bounds.shift.least;
+    shift_max += pressure * bounds.shift.greatest;
+}
+
 std::vector<Shapes> shapes_of(const PackedList &list, const Gas &gas)
 {
     std::vector<Shapes> all;
     all.reserve(list.pages().size());
     for (std::size_t page = 0; page < list.pages().size(); page++) {
-        const WidthBounds &bounds = list.widths()[page].bounds;
-        const auto air = widths_at(bounds.air, bounds.exponent, gas.log_temperature),
-                   self = widths_at(bounds.self, bounds.exponent, gas.log_temperature);
-        const double unpartnered = gas.state.shift_pressure.value;
-        Shapes &shapes = all.emplace_back(Shapes{list.pages()[page].low(), list.pages()[page].high(),
-                                                 gas.air_pressure * air.first + gas.self_pressure * self.first,
-                                                 gas.air_pressure * air.second + gas.self_pressure * self.second,
-                                                 std::max(unpartnered, 0.0) * bounds.shift.least,
-                                                 std::max(unpartnered, 0.0) * bounds.shift.greatest, gas.doppler_min,
-                                                 gas.doppler_max});
-        for (std::size_t k = 0; k < std::min(list.partners.size(), gas.partner_pressures.size()); k++) {
-            const WidthBounds &own = list.store->gases[list.partners[k]].pages[page].bounds;
-            const double pressure = gas.partner_pressures[k].value;
-            const auto [least, greatest] = widths_at(own.air, own.exponent, gas.log_temperature);
-            shapes.lorentz_min += pressure * least;
-            shapes.lorentz_max += pressure * greatest;
-            shapes.shift_min += pressure * own.shift.least;
-            shapes.shift_max += pressure * own.shift.greatest;
-        }
+        all.push_back(shapes_of(list.pages()[page].low(), list.pages()[page].high(), list.widths()[page].bounds, gas));
+        for (std::size_t k = 0; k < std::min(list.partners.size(), gas.partner_pressures.size()); k++)
+            all.back().add_partner(list.store->gases[list.partners[k]].pages[page].bounds,
+                                   gas.partner_pressures[k].value, gas);
     }
     return all;
 }

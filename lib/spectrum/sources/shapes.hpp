@@ -1,4 +1,4 @@
-// Bounds on the profiles of a set of lines in one gas, from a packed list's index alone.
+// Bounds on the profiles of a set of lines in one gas, from an index of its pages alone.
 #pragma once
 
 #include "lines/packed_list.hpp"
@@ -8,6 +8,8 @@ namespace trifid {
 
 struct Shapes {
     void take(const Shapes &more);
+    /// Adds what a further broadener does at its own pressure.
+    void add_partner(const WidthBounds &bounds, double pressure, const Gas &gas);
     /// The farthest that a line's pressure shift is from this one.
     [[nodiscard]] double drift_from(double shift) const { return std::max(shift_max - shift, shift - shift_min); }
     [[nodiscard]] double middle_shift() const { return (shift_min + shift_max) / 2; }
@@ -19,6 +21,7 @@ struct Shapes {
     double doppler_min, doppler_max; ///< sigma / nu
 };
 
+Shapes shapes_of(double low, double high, const WidthBounds &bounds, const Gas &gas);
 /// One for each page.
 std::vector<Shapes> shapes_of(const PackedList &list, const Gas &gas);
 Shapes merged(std::span<const Shapes> pages, PageRange range);
