@@ -2,6 +2,8 @@
 // wings.
 #include "spectrum/sources/packed_pages.hpp"
 
+#include <bit>
+
 #include "runtime/parallel.hpp"
 #include "runtime/text.hpp"
 #include "spectrum/sources/far_wings.hpp"
@@ -15,16 +17,17 @@ constexpr double least_lattice_bytes = 4e6, fewest_lines_per_cell = 2;
 constexpr double weak_slope_margin =
     2; // a weak line's strength changes faster with the temperature than a strong one's
 
-/// Cuts pages into groups of at most `most_lines`, or of one page.
+/// Cuts pages into groups of at most `most_lines`, or of one page. A group that is long enough also ends at each
+/// multiple of `block` pages, so that a change in a few pages leaves the other groups as they were.
 std::vector<std::vector<PageRange>> in_groups(const PageStore &store, std::span<const PageRange> pages,
-                                              double most_lines)
+                                              double most_lines, std::size_t block = SIZE_MAX)
 {
     std::vector<std::vector<PageRange>> groups;
     double lines = HUGE_VAL;
     for (const PageRange &range : pages)
         for (std::size_t page = range.first; page < range.end; page++) {
             lines += store.pages[page].count;
-            if (lines > most_lines) {
+            if (lines > most_lines || (page % block == 0 && 2 * lines >= static_cast<double>(block) * layer_lines)) {
                 groups.emplace_back();
                 lines = store.pages[page].count;
             }
@@ -84,7 +87,9 @@ double inner_tolerance(double tolerance, const Catalogue &catalogue, const Gas &
 
 void PackedPages::each_unpacked(std::span<const PageRange> pages, const SumRequest &request, const UseLines &use)
 {
-    const auto groups = in_groups(*list_.store, pages, streamer_.piece_bytes() / LooseLines::bytes_per_line);
+    constexpr std::size_t least_block = 8, lines_a_point = 20; // that repay a group's own pass over the grid
+    const std::size_t block = std::bit_ceil(std::max(least_block, lines_a_point * request.grid.count / layer_lines));
+    const auto groups = in_groups(*list_.store, pages, streamer_.piece_bytes() / LooseLines::bytes_per_line, block);
     std::vector<Streamer::Piece> pieces;
     for (std::size_t k = 0; k < groups.size(); k++) {
         Streamer::Key key = {Streamer::unpacked};
