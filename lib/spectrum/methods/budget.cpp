@@ -49,7 +49,7 @@ Budget make_budget(double tolerance, Precision precision, bool with_slopes)
 std::pair<double, double> tile_floor(const Budget &budget)
 {
     const double rounding = budget.precision == Precision::float32 ? float_rounding : 0x1p-53;
-    return {(tail_error + band_error) * budget.tolerance + 2 * rounding, 8 * rounding};
+    return {(tail_error + band_error) * budget.tolerance + 3 * rounding, 8 * rounding};
 }
 
 } // namespace trifid

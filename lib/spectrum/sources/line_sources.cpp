@@ -1,5 +1,5 @@
-// One list's lines on a device. It chooses the source that serves each request: loose lines, packed pages or a prepared
-// list.
+// One list's lines on a device. It chooses the source that serves each request: loose lines, crowded columns, packed
+// pages or a prepared list.
 #include "spectrum/sources/line_sources.hpp"
 
 namespace trifid {

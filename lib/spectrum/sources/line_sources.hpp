@@ -1,5 +1,5 @@
-// One list's lines on a device. It chooses the source that serves each request: loose lines, packed pages or a prepared
-// list.
+// One list's lines on a device. It chooses the source that serves each request: loose lines, crowded columns, packed
+// pages or a prepared list.
 #pragma once
 
 #include "spectrum/sources/crowded_columns.hpp"
