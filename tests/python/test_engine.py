@@ -77,7 +77,7 @@ def test_each_layers_jacobian_is_dimmed_by_those_in_front():
 def test_repeated_calls_prepare_for_themselves():
     lines = crowd(400_000, 2300, 2300.5)
     plan = trifid.SpectrumPlan(lines, (2300.1, 2300.4), 0.002, quantity="transmittance", device="cpu")
-    runs = [plan(kelvin, 0.1, 0.1) for kelvin in [1400, 1600, *np.linspace(1410, 1590, 70)]]
+    runs = [plan(kelvin, 0.1, 0.1) for kelvin in [1400, 1600, *np.linspace(1410, 1590, 150)]]
     assert "prepared" not in runs[10].report.method and "prepared" in runs[-1].report.method
     alone = trifid.spectrum(lines, (2300.1, 2300.4), 0.002, temperature=1590, pressure=0.1, mole_fraction=0.1)
     assert_allclose(-np.log(runs[-1].values), alone.values, rtol=1e-3)
