@@ -54,7 +54,8 @@ done
 # With a driver, the wheel runs OpenCL, and has an FFT for it.
 export TRIFID_CLFFT="$scratch/absent.so" TRIFID_CACHE_DIR="$top/build/cache/trifid" POCL_CACHE_DIR="$top/build/cache/pocl"
 export POCL_WORK_GROUP_SPECIALIZATION=0 OMP_WAIT_POLICY=passive
-set -- spectrum co.par --range 2100 2120 -T 1500 -x 0.01 --method matrix
+# A slit with long wings is applied by the device's FFT.
+set -- spectrum co.par --range 2100 2120 -T 1500 -x 0.01 -L 1 --quantity transmittance --slit sinc:0.2 --method matrix
 python/bin/trifid "$@" --device opencl --timing -o k.txt 2>&1 | grep 'FFTs by VkFFT' || fail "VkFFT was not used"
 python/bin/trifid compare --devices cpu,opencl "$@"
 
