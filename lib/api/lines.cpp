@@ -64,8 +64,7 @@ struct Loading {
         selection.partners = broadeners_at(given.partners, given.partner_count);
         if (given.fallback != nullptr) selection.fallback = lower_case(given.fallback);
         selection.with_quanta = given.with_levels != 0;
-        memory_bytes =
-            given.memory_limit_bytes > 0 ? static_cast<double>(given.memory_limit_bytes) : host_memory_bytes() / 2;
+        memory_bytes = memory_limit_or_default(static_cast<double>(given.memory_limit_bytes));
         progress = {given.progress, given.progress_user, "reading lines"};
     }
 

@@ -12,20 +12,12 @@ constexpr std::size_t most_small_lines = 200'000; // a longer list keeps a whole
 constexpr std::size_t queues_a_gpu = 4;           // a small scan's launches and waits leave one mostly idle
 constexpr std::size_t most_scans_noted = 200, most_scan_warnings = 5;
 
-/// The device and its partners, each opened again as often as small scans need to fill it.
-std::vector<std::shared_ptr<Device>> devices_for(const std::shared_ptr<Device> &lead, std::size_t scans, bool are_small)
+/// How many small scans it takes to fill a device.
+std::size_t scans_at_once(const DeviceInfo &device)
 {
-    const std::vector<std::shared_ptr<Device>> members = Team(lead).members();
-    std::vector<std::shared_ptr<Device>> all = members;
-    for (const std::shared_ptr<Device> &member : members) {
-        const DeviceInfo &info = member->info();
-        const std::size_t wanted = info.kind == DeviceKind::gpu ? queues_a_gpu
-                                   : info.group_threads == 1    ? static_cast<std::size_t>(ThreadLimit::threads())
-                                                                : 1;
-        for (std::size_t k = 1; are_small && k < std::min(wanted, scans); k++)
-            all.push_back(std::make_shared<Device>(member->entry()));
-    }
-    return all;
+    return device.kind == DeviceKind::gpu ? queues_a_gpu
+           : device.group_threads == 1    ? static_cast<std::size_t>(ThreadLimit::threads())
+                                          : 1;
 }
 
 /// The mean of each parameter, and their covariance from scan to scan.
@@ -133,7 +125,9 @@ Fit fit_scans(const std::shared_ptr<Device> &device, std::span<const std::string
               const std::function<ScanFitter(const std::shared_ptr<Device> &)> &fitter_on, const Progress &progress,
               Warnings &warnings)
 {
-    const Team team(devices_for(device, sources.size(), line_count <= most_small_lines));
+    const Team team(device, [&](const Device &member) {
+        return line_count <= most_small_lines ? std::min(scans_at_once(member.info()), sources.size()) : 1;
+    });
     const std::vector<std::shared_ptr<Device>> &members = team.members();
     Fit whole;
     whole.scans.resize(sources.size());
@@ -141,9 +135,6 @@ Fit fit_scans(const std::shared_ptr<Device> &device, std::span<const std::string
     std::vector<std::exception_ptr> refusals(sources.size());
     std::vector<ScanFitter> fitters(members.size());
     const auto work = [&](const Team::Share &share) {
-        const Device &own = *members[share.member];
-        const ThreadLimit threads;
-        threads.keep(1 / static_cast<double>(std::ranges::count(members, own.id(), &Device::id)));
         ScanFitter &fitter = fitters[share.member];
         if (!fitter) fitter = fitter_on(members[share.member]);
         for (std::int64_t k = 0; k < share.count; k++) {
@@ -184,7 +175,7 @@ Fit fit_scans(const std::shared_ptr<Device> &device, std::span<const std::string
                              whole.failure);
     add_statistics(whole, converged);
     whole.spectrum = table_of(whole.scans, *like);
-    report.device = Team(device).ids();
+    report.device = team.ids();
     report.seconds = seconds;
     whole.spectrum.report = std::move(report);
     return whole;

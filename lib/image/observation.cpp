@@ -332,13 +332,9 @@ Report convolve_observation(const Team &team, const Observation &observation, co
     if (const std::int64_t cores = ThreadLimit::threads();
         streaming.may_share && lead && device.info().group_threads == 1 && cores > 1 && units >= 3 * cores &&
         cores * lead->pieces->most_read() <= std::int64_t{pieces_at_once} * budget.limit) {
-        std::vector<std::shared_ptr<Device>> copies = team.members();
-        while (std::ssize(copies) < cores) add_stream(copies.emplace_back(open_host()));
-        const ThreadLimit limit;
-        limit.keep(0);
-        Report report = Team(copies).run(units, work, progress, warnings);
-        std::tie(report.device, report.device_name) = std::pair(device.id(), device.info().name);
-        return report;
+        const Team copies(team.members()[0], [&](const Device &) { return static_cast<std::size_t>(cores); });
+        std::ranges::for_each(std::span(copies.members()).subspan(1), add_stream);
+        return copies.run(units, work, progress, warnings);
     }
     const auto lock = device.lock();
     Stopwatch watch(device);

@@ -2,6 +2,7 @@
 #include "opacity/grid_job.hpp"
 
 #include <filesystem>
+#include <set>
 
 #include "io/numbers.hpp"
 #include "jobs/run_settings.hpp"
@@ -112,7 +113,7 @@ int GridJob::host_workers(std::span<const jobs::Part> parts) const
     constexpr std::size_t fewest_parts = 8;
     constexpr double bytes_a_point = 200, memory_share = 1.0 / 8;
     const auto groups = static_cast<std::int64_t>(axes_.condition_count()) + 1;
-    const double limit = axes_.sums.memory_bytes > 0 ? axes_.sums.memory_bytes : host_memory_bytes() / 2;
+    const double limit = memory_limit_or_default(axes_.sums.memory_bytes);
     const double lines = static_cast<double>(lines_.lines.catalogue().line_count()) * LooseLines::bytes_per_line;
     const auto is_light = [&](const jobs::Part &part) {
         return part.group % groups == 0 && lines + bytes_a_point * part.weight <= memory_share * limit;
@@ -193,10 +194,9 @@ std::unique_ptr<GridWorker> GridJob::worker(std::shared_ptr<Device> device, cons
 Report GridJob::run(const std::shared_ptr<Device> &device, const Progress &progress, Warnings &warnings)
 {
     const Opening opening = open(device, warnings);
-    const bool is_doubled = opening.host_workers > 1 && device->id() == "cpu" && device->partners().empty();
-    const Team team = is_doubled ? Team(std::vector{device, open_host()}) : Team(device);
-    const ThreadLimit threads;
-    threads.keep(is_doubled ? 0.5 : 1);
+    const Team team(device, [&](const Device &member) {
+        return static_cast<std::size_t>(member.id() == "cpu" && device->partners().empty() ? opening.host_workers : 1);
+    });
     std::vector<std::unique_ptr<GridWorker>> workers(team.members().size());
     std::mutex writing;
     const auto work = [&](const Team::Share &share) {
@@ -215,7 +215,6 @@ Report GridJob::run(const std::shared_ptr<Device> &device, const Progress &progr
     for (const std::unique_ptr<GridWorker> &one : workers)
         if (one) add_run(spectra, one->report());
     std::tie(report.methods, report.precisions) = std::tie(spectra.methods, spectra.precisions);
-    if (is_doubled) std::tie(report.device, report.device_name) = std::pair(device->id(), device->info().name);
     finish();
     return report;
 }

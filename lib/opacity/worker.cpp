@@ -102,12 +102,9 @@ std::string GridWorker::compute(std::int64_t part, const Progress &progress, War
     }
     Warnings own;
     Spectrum found = spectrum(usual_, options_for(layout_, band), layout_.condition_of(part), progress, own);
-    for (const std::string &warning : own.messages()) { // other conditions' differ only in their numbers
-        std::string words = warning;
-        std::erase_if(words, [](char letter) { return !is_letter(letter) || letter == 'e'; });
-        if (warned_.insert(words).second && !(axes.is_k_table() && warning.find("grid points") != std::string::npos))
+    for (const std::string &warning : own.messages())
+        if (warned_.add(warning) && !(axes.is_k_table() && warning.find("grid points") != std::string::npos))
             warnings.add(warning);
-    }
     if (!axes.is_k_table()) return as_stored(found.values(0));
     const std::span edges = std::span(axes.edges).subspan(band.first, band.count + 1);
     double coarsest = HUGE_VAL;

@@ -1,8 +1,7 @@
 // Computes a grid's parts on one device. A part's values do not depend on which parts came before it.
 #pragma once
 
-#include <set>
-
+#include "jobs/warning_summary.hpp"
 #include "opacity/layout.hpp"
 #include "spectrum/engine.hpp"
 
@@ -41,7 +40,7 @@ private:
     std::size_t band_ = SIZE_MAX;
     std::vector<std::size_t> groups_;
     BandEngine usual_, finer_;
-    std::set<std::string> warned_;
+    jobs::WarningSummary warned_;
     Report report_;
 };
 

@@ -139,7 +139,7 @@ std::string LineSource::choices() const
 Absorber LineSource::load_together(std::span<const std::string> paths, const LineSelection &selection,
                                    const Progress &progress, Warnings &warnings) const
 {
-    const double memory = memory_bytes_ > 0 ? memory_bytes_ : host_memory_bytes() / 2;
+    const double memory = memory_limit_or_default(memory_bytes_);
     LoadedLines lines = load_lines(paths, selection, memory, progress.named("reading lines"), warnings);
     if (!formula_.empty()) {
         std::vector<Species> kept;

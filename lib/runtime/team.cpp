@@ -151,15 +151,22 @@ private:
 
 } // namespace
 
-Team::Team(const std::shared_ptr<Device> &lead) : members_{lead}
+Team::Team(const std::shared_ptr<Device> &lead) : members_{lead}, originals_(1 + lead->partners().size())
 {
     members_.insert(members_.end(), lead->partners().begin(), lead->partners().end());
 }
 
+Team::Team(const std::shared_ptr<Device> &lead, const std::function<std::size_t(const Device &)> &times) : Team(lead)
+{
+    for (std::size_t member = 0; member < originals_; member++)
+        for (std::size_t left = times(*members_[member]); left > 1; left--)
+            members_.push_back(std::make_shared<Device>(members_[member]->entry()));
+}
+
 std::string Team::ids() const
 {
-    std::vector<std::string> each(members_.size());
-    std::ranges::transform(members_, each.begin(), &Device::id);
+    std::vector<std::string> each(originals_);
+    std::ranges::transform(std::span(members_).first(originals_), each.begin(), &Device::id);
     return joined(each, "+");
 }
 
@@ -180,7 +187,8 @@ Report Team::run(const std::vector<jobs::Part> &parts, const Work &work, const P
         try {
             for (std::size_t member = 0; member < members_.size(); member++)
                 threads.emplace_back([&, member, host_threads = omp_get_max_threads()] {
-                    omp_set_num_threads(host_threads);
+                    const auto sharers = std::ranges::count(members_, members_[member]->id(), &Device::id);
+                    omp_set_num_threads(std::max(host_threads / static_cast<int>(sharers), 1));
                     job.serve(member, *members_[member], work);
                 });
             job.await(progress);
@@ -190,9 +198,10 @@ Report Team::run(const std::vector<jobs::Part> &parts, const Work &work, const P
         }
     }
     Report whole;
-    for (const Member &member : job.members) {
+    for (std::size_t k = 0; k < members_.size(); k++) {
+        const Member &member = job.members[k];
         for (const std::string &message : member.warnings.messages()) warnings.add(message);
-        if (!member.report.device.empty()) add_report(whole, member.report);
+        if (!member.report.device.empty()) (k < originals_ ? add_report : add_run)(whole, member.report);
     }
     whole.seconds = std::chrono::duration<double>(Clock::now() - start).count();
     progress.report(1);

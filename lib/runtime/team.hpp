@@ -19,7 +19,8 @@ public:
     using Work = std::function<void(const Share &)>;
 
     explicit Team(const std::shared_ptr<Device> &lead);
-    explicit Team(std::vector<std::shared_ptr<Device>> members) : members_(std::move(members)) {}
+    /// With each device opened this many times in all. Its copies come last, share its threads, and go by its name.
+    Team(const std::shared_ptr<Device> &lead, const std::function<std::size_t(const Device &)> &times);
 
     [[nodiscard]] const std::vector<std::shared_ptr<Device>> &members() const { return members_; }
     /// Joined by "+".
@@ -33,6 +34,7 @@ public:
 
 private:
     std::vector<std::shared_ptr<Device>> members_;
+    std::size_t originals_;
 };
 
 /// For work that cannot be shared.

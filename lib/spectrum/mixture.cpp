@@ -20,7 +20,7 @@ std::optional<std::size_t> gas_named(const ModelOptions &options, const std::str
 
 double memory_for_lines(const ModelOptions &options)
 {
-    return options.engine.memory_bytes > 0 ? options.engine.memory_bytes : host_memory_bytes() / 2;
+    return memory_limit_or_default(options.engine.memory_bytes);
 }
 
 void open_sources(Workspace &workspace, Component &component, const ModelOptions &options, const SpectrumOptions &sums)

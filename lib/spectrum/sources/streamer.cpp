@@ -16,11 +16,11 @@ constexpr std::size_t spectra_remembered = 8;
 } // namespace
 
 Streamer::Streamer(Device &device, double limit_bytes)
-    : device_(device), device_limit_(std::min(limit_bytes > 0                         ? limit_bytes
-                                              : device.info().kind == DeviceKind::gpu ? HUGE_VAL
-                                                                                      : host_memory_bytes() / 2,
-                                              static_cast<double>(device.info().memory_bytes) / 2)),
-      limit_(limit_bytes > 0 ? device_limit_ : std::min(device_limit_, host_memory_bytes() / 2))
+    : device_(device),
+      device_limit_(std::min(
+          limit_bytes == 0 && device.info().kind == DeviceKind::gpu ? HUGE_VAL : memory_limit_or_default(limit_bytes),
+          static_cast<double>(device.info().memory_bytes) / 2)),
+      limit_(std::min(device_limit_, memory_limit_or_default(limit_bytes)))
 {
 }
 
