@@ -15,31 +15,38 @@ typedef struct {
     code_scale net_absorption, square; /* square: of the wavenumber, in cells */
     real variance;
     real wavenumber;
+    bool is_alone; /* whether its class is the only one */
 } cell_frame;
 
-/* Finds how far those lines lie from their cell and class, and takes the strength from any of another class. */
-TF_FUNCTION void stage_shapes(staged_lines *staged, SHAPE_INPUTS, const page_state *page, const cell_frame *frame,
-                              gather_rule rule, bool is_plain)
+/* How far a vector of lines lies from its cell and class. */
+typedef struct {
+    vreal strength, x, y, variance;
+} placed_lines;
+
+/* Takes the strength from any of another class. */
+TF_FUNCTION placed_lines place_staged(const staged_lines *staged, int k, SHAPE_INPUTS, const page_state *page,
+                                      const cell_frame *frame, gather_rule rule, bool is_plain)
 {
-    stage_widths(staged, widths, gases, page);
-    for (int k = 0; k < vectors_of(staged); k++) {
-        const line_shape shape = staged_shape(staged, k, OF_SHAPE, 0, page, rule, !is_plain);
-        const vreal gamma = shape.lorentz.value, shift = shape.offset.value, place = staged->x[k];
-        const vreal speed = staged_speed(staged, k, widths, table, page), doppler = speed * speed;
-        const vmask belongs = (gamma >= frame->widths.lorentz_from) & (gamma < frame->widths.lorentz_to) &
-                              (doppler >= frame->widths.doppler_from) & (doppler < frame->widths.doppler_to);
-        const vreal strength = belongs ? staged->strength[k] : tf_splat(0);
-        const vmask is_in_range = (shift >= frame->widths.shift_from) & (shift < frame->widths.shift_to);
-        staged->strength[k] = is_plain ? strength : is_in_range ? strength : tf_splat(0);
-        staged->x[k] = place + (is_plain ? shift : shift - frame->widths.offset);
-        staged->y[k] = belongs ? frame->widths.lorentz - gamma : tf_splat(0);
-        staged->variance[k] = doppler * (frame->square.base + frame->square.step * place) - frame->variance;
-    }
+    const line_shape shape = staged_shape(staged, k, OF_SHAPE, 0, page, rule, !is_plain);
+    const vreal gamma = shape.lorentz.value, shift = shape.offset.value, place = staged->x[k];
+    const vreal speed = staged_speed(staged, k, widths, table, page), doppler = speed * speed;
+    placed_lines placed = {staged->strength[k], place + (is_plain ? shift : shift - frame->widths.offset),
+                           frame->widths.lorentz - gamma,
+                           doppler * (frame->square.base + frame->square.step * place) - frame->variance};
+    if (is_plain && frame->is_alone) return placed;
+    const vmask belongs = (gamma >= frame->widths.lorentz_from) & (gamma < frame->widths.lorentz_to) &
+                          (doppler >= frame->widths.doppler_from) & (doppler < frame->widths.doppler_to);
+    const vreal strength = belongs ? placed.strength : tf_splat(0);
+    const vmask is_in_range = (shift >= frame->widths.shift_from) & (shift < frame->widths.shift_to);
+    placed.strength = is_plain ? strength : is_in_range ? strength : tf_splat(0);
+    placed.y = belongs ? placed.y : tf_splat(0);
+    return placed;
 }
 
 /* The sums of a cell in the planes from `lead` on, with what stimulated emission adds to each one's growth. */
 typedef struct {
     vreal moments[FUSED_PLANES][MOMENT_PLANES];
+    vreal kept; /* the strength that is in those, if the values are not */
     real of_emission[FUSED_PLANES];
     int lead, count;
 } cell_sums;
@@ -60,11 +67,13 @@ TF_FUNCTION void add_faint(cell_sums *sums, const staged_lines *staged, GROWTH_I
 }
 
 TF_FUNCTION void add_staged(cell_sums *sums, int order, const staged_lines *staged, GATHER_INPUTS,
-                            const page_state *page, const cell_frame *frame, gather_rule rule)
+                            const page_state *page, const cell_frame *frame, gather_rule rule, bool is_plain)
 {
     for (int k = 0; k < vectors_of(staged); k++) {
+        const placed_lines placed = place_staged(staged, k, OF_SHAPE, page, frame, rule, is_plain);
+        if (sums->lead > 0) sums->kept += placed.strength;
         if (sums->lead + sums->count == 1) {
-            add_moments(sums->moments[0], order, staged->strength[k], staged->x[k], staged->y[k], staged->variance[k]);
+            add_moments(sums->moments[0], order, placed.strength, placed.x, placed.y, placed.variance);
             continue;
         }
         line_slopes slopes[FUSED_PLANES];
@@ -75,11 +84,11 @@ TF_FUNCTION void add_staged(cell_sums *sums, int order, const staged_lines *stag
             slopes[slot] = slopes_of(tf_splat(0), shape.offset.slope, -shape.lorentz.slope, tf_splat(0));
             if (TF_LANES > 1 && !is_thermal(gases, plane)) continue;
             slopes[slot].growth = staged_growth(staged, k, OF_GROWTH, plane, page, sums->of_emission[slot]);
-            slopes[slot].variance = (staged->variance[k] + frame->variance) * (2 * gases[plane].speed.slope);
+            slopes[slot].variance = (placed.variance + frame->variance) * (2 * gases[plane].speed.slope);
         }
         /* These come last, so that a GPU can use each moment as it is found. */
         vreal own[MOMENT_PLANES];
-        find_moments(own, order, staged->strength[k], staged->x[k], staged->y[k], staged->variance[k]);
+        find_moments(own, order, placed.strength, placed.x, placed.y, placed.variance);
         TF_UNROLL
         for (int n = 0; n < MOMENT_PLANES; n++)
             if (FUSED_PLANES > 1 && n < 2 * order && sums->lead == 0) sums->moments[0][n] += own[n];
@@ -103,7 +112,8 @@ TF_FUNCTION cell_frame frame_of(cell_lattice lattice, cell_class widths, gather_
                               {net, (1 - net) * boltzmann * lattice.cell},
                               {in_cells * in_cells, 2 * in_cells},
                               widths.doppler * reference * reference,
-                              wavenumber};
+                              wavenumber,
+                              lattice.classes == 1};
     return frame;
 }
 
@@ -135,7 +145,7 @@ TF_FUNCTION void add_page(real *moments, int lead, int count, bool is_plain, GAT
         const real net = frame->net_absorption.base;
         sums.of_emission[k] = lead + k > 0 ? (1 - net) / net * frame->wavenumber * gases[lead + k].boltzmann.slope : 0;
     }
-    vreal kept = tf_splat(0); /* the strength that is in the moments */
+    sums.kept = tf_splat(0);
     real earned = 0, spent = 0, faint = 0;
     for (int layer = 0; layer < page->layers; layer++) {
         run.at = turn + take_start(resume, layer);
@@ -152,18 +162,16 @@ TF_FUNCTION void add_page(real *moments, int lead, int count, bool is_plain, GAT
                 add_faint(&sums, &staged, OF_GROWTH, page);
                 continue;
             }
-            stage_shapes(&staged, OF_SHAPE, page, frame, rule, is_plain);
-            if (lead > 0)
-                for (int k = 0; k < vectors_of(&staged); k++) kept += staged.strength[k];
+            stage_widths(&staged, widths, gases, page);
             if (strength * rule.weak_price <= room) {
                 spent += strength * rule.weak_price;
-                add_staged(&sums, WEAK_ORDER, &staged, GATHERED, page, frame, rule);
+                add_staged(&sums, WEAK_ORDER, &staged, GATHERED, page, frame, rule, is_plain);
             } else if (strength * rule.middle_price <= room) {
                 spent += strength * rule.middle_price;
-                add_staged(&sums, MIDDLE_ORDER, &staged, GATHERED, page, frame, rule);
+                add_staged(&sums, MIDDLE_ORDER, &staged, GATHERED, page, frame, rule, is_plain);
             } else {
-                add_staged(&sums, MATRIX_ORDER, &staged, GATHERED, page, frame, rule);
-                if (page->layers > 1) earned = total_of(lead > 0 ? kept : sums.moments[0][0]);
+                add_staged(&sums, MATRIX_ORDER, &staged, GATHERED, page, frame, rule, is_plain);
+                if (page->layers > 1) earned = total_of(lead > 0 ? sums.kept : sums.moments[0][0]);
             }
         }
         if (STRAND_CELLS > 1) resume[layer] = run.end;

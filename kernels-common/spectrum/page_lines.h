@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     tf_index first_word;
     int vectors;
-    vreal strength[STAGED_VECTORS], x[STAGED_VECTORS], y[STAGED_VECTORS], variance[STAGED_VECTORS];
+    vreal strength[STAGED_VECTORS], x[STAGED_VECTORS];
     vreal air[STAGED_VECTORS], self[STAGED_VECTORS]; /* widths for each atmosphere */
 } staged_lines;
 
@@ -74,37 +74,43 @@ TF_FUNCTION strength_words words_at(TF_IN(int) lines, TF_IN(int) widths, const p
     return words;
 }
 
+/* Stores the places of vector k of a run, and returns its strengths. */
+TF_FUNCTION vreal stage_vector(staged_lines *staged, int k, strength_words words, TF_IN(real) table,
+                               const page_state *page, code_scale net_absorption, const line_run *run)
+{
+    const vreal dimness = tf_to_real(words.intensity),
+                place = run->end_place + tf_to_real(words.position - run->end_code) * page->cells_per_code;
+    const vreal exponent = (page->log_strength.base + page->log_strength.step * dimness) +
+                           page->per_energy * tf_to_real(words.energy) +
+                           TF_LOOK_UP(table, SCALE_ROW, words.species & 0xFF, page->species);
+    const vreal value = tf_normal_exp2(exponent) * (net_absorption.base + net_absorption.step * place);
+    staged->x[k] = place;
+    /* One comparison at a time keeps the masks in a CPU's mask registers. */
+    return TF_MIN(dimness, exponent - TF_PICK(-125, -1021)) >= 0 ? value : tf_splat(0);
+}
+
 /* Takes at most `most` more vectors of a run, with their places and strengths, and returns the sum of those. */
 TF_FUNCTION real stage_strengths(staged_lines *staged, TF_IN(int) lines, TF_IN(int) widths, TF_IN(real) table,
                                  const page_state *page, code_scale net_absorption, line_run *run, int most)
 {
     vreal sum = tf_splat(0);
     staged->first_word = page->first_word + run->at;
-    int count = TF_LANES;
-    for (int k = 0; k < most && count == TF_LANES; k++) {
-        staged->vectors = k + 1;
-        const strength_words words = LOADS_AHEAD ? run->coming : words_at(lines, widths, page, run->at);
-        if (LOADS_AHEAD) run->coming = words_at(lines, widths, page, run->at + STRAND_STEP);
-        const vreal to_end = tf_to_real(words.position - run->end_code), dimness = tf_to_real(words.intensity);
-        /* Negative for the lines of the run. One comparison at a time keeps the masks in a CPU's mask registers. */
-        const vreal past = TF_MAX(to_end, tf_lane() - (real)(run->end - run->at));
-        const vreal place = run->end_place + to_end * page->cells_per_code;
-        const vreal exponent = (page->log_strength.base + page->log_strength.step * dimness) +
-                               page->per_energy * tf_to_real(words.energy) +
-                               TF_LOOK_UP(table, SCALE_ROW, words.species & 0xFF, page->species);
-        const vreal counted = dimness >= 0 ? exponent : tf_splat(-TF_HUGE);
-        staged->strength[k] = past < 0 ? counted : tf_splat(-TF_HUGE);
-        staged->x[k] = place;
-        count = tf_count(past < 0);
-        run->at += STRAND_STEP;
-    }
-    if (count < TF_LANES) run->end = run->at - STRAND_STEP + count;
-    for (int k = 0; k < vectors_of(staged); k++) {
-        const vreal exponent = staged->strength[k];
-        const vreal value = tf_normal_exp2(exponent) * (net_absorption.base + net_absorption.step * staged->x[k]);
-        staged->strength[k] = exponent > TF_PICK(-125, -1021) ? value : tf_splat(0);
-        sum += staged->strength[k];
-    }
+    int whole = 0;
+    for (; TF_LANES > 1 && whole + 1 < most && run->at + TF_LANES < run->end &&
+           lines[page->first_word + run->at + TF_LANES] < run->end_code;
+         whole++, run->at += TF_LANES)
+        sum += staged->strength[whole] =
+            stage_vector(staged, whole, words_at(lines, widths, page, run->at), table, page, net_absorption, run);
+    staged->vectors = whole + 1;
+    const strength_words words = LOADS_AHEAD ? run->coming : words_at(lines, widths, page, run->at);
+    if (LOADS_AHEAD) run->coming = words_at(lines, widths, page, run->at + STRAND_STEP);
+    /* Negative for the lines of the run. */
+    const vreal past = TF_MAX(tf_to_real(words.position - run->end_code), tf_lane() - (real)(run->end - run->at));
+    const vreal last = stage_vector(staged, whole, words, table, page, net_absorption, run);
+    sum += staged->strength[whole] = past < 0 ? last : tf_splat(0);
+    const int count = tf_count(past < 0);
+    if (count < TF_LANES || whole + 1 < most) run->end = run->at + count;
+    run->at += STRAND_STEP;
     return total_of(sum);
 }
 
