@@ -203,7 +203,7 @@ typename Basis<Types>::Extents Basis<Types>::miss(const DeviceArray<Real> &truth
 template <class Types> bool Basis<Types>::extend(std::size_t part, const Node &node, const Goal &goal, Stopwatch &watch)
 {
     const BoxPoint point = {leja_nodes()[node[0]], leja_nodes()[node[1]], leja_nodes()[node[2]]};
-    const Extents extents = miss(goal.sample(point, {part, part + 1}), point, {part, part + 1}, watch);
+    const Extents extents = miss(goal.sample(point, {part, part + 1}, false), point, {part, part + 1}, watch);
     const tf_index first = used_;
     double &size = sizes_[part][node];
     for (std::size_t plane = 0; plane < planes; plane++) {
@@ -221,7 +221,7 @@ template <class Types> bool Basis<Types>::passes_checks(const Goal &goal, Stopwa
 {
     return std::ranges::all_of(check_points, [&](BoxPoint point) {
         for (std::size_t axis = 0; axis < 3; axis++) point[axis] = box_.varies(axis) ? point[axis] : 0;
-        const DeviceArray<Real> &truth = goal.sample(point, {0, goal.parts});
+        const DeviceArray<Real> &truth = goal.sample(point, {0, goal.parts}, false);
         const double least_strength = miss(truth, point, {0, 0}, watch)[0].least; // over the trend's
         const Extents extents = miss(truth, point, {0, goal.parts}, watch);
         double error = 0;
@@ -234,7 +234,7 @@ template <class Types> bool Basis<Types>::grow(const Goal &goal, Stopwatch &watc
 {
     for (const int row : {1, 0, 2}) {
         if (row != 1 && !box_.varies(0)) continue;
-        const DeviceArray<Real> &truth = goal.sample({row - 1.0, 0, 0}, {0, goal.parts});
+        const DeviceArray<Real> &truth = goal.sample({row - 1.0, 0, 0}, {0, goal.parts}, true);
         watch.stage("basis");
         device_.launch<Real>(Kernel::basis_trend, {divide_up(cells_, Types::BASIS_CELLS)}, Types::BASIS_CELLS, truth,
                              cells_, row, trend_);

@@ -32,8 +32,8 @@ public:
     };
 
     struct Goal {
-        /// Returns the true moments of some parts at a point.
-        std::function<const DeviceArray<Real> &(const BoxPoint &, Parts)> sample;
+        /// Returns the true moments of some parts at a point or, which is quicker, only their strengths.
+        std::function<const DeviceArray<Real> &(const BoxPoint &, Parts, bool only_strengths)> sample;
         std::size_t parts;
         /// The relative error in a spectrum for each plane's error, over its cell's strength.
         std::array<double, planes> weights;

@@ -71,11 +71,13 @@ public:
             log_scale_ = std::min(log_scale_, log_scale_for(own.pages(), gas_at({1, 0, 0})));
         }
         Lattice<Types> &lattice = workspace_.lattice<Types>();
-        const auto sample = [&](const BoxPoint &point,
-                                typename Basis<Types>::Parts wanted) -> const DeviceArray<Real> & {
+        const auto sample = [&](const BoxPoint &point, typename Basis<Types>::Parts wanted,
+                                bool only_strengths) -> const DeviceArray<Real> & {
             job.request.progress.report(0);
             const Gas gas = gas_at(point);
-            lattice.lay_out(frame_.plan_at(box_, gas), log_scale_, 1, watch);
+            LatticePlan plan = frame_.plan_at(box_, gas);
+            if (only_strengths) plan.faint_price = 0;
+            lattice.lay_out(plan, log_scale_, 1, watch);
             lattice.clear(list, {&gas, 1}, watch);
             for (const auto &[own, words] : std::span(parts).subspan(wanted.first, wanted.end - wanted.first))
                 lattice.gather(*own, own->all(), words, gas, watch);
