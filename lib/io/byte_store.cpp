@@ -66,16 +66,24 @@ ByteStore ByteStore::part(std::uint64_t offset, std::uint64_t bytes) const
     return store;
 }
 
-void ByteStore::append(std::span<const std::byte> bytes)
+std::uint64_t ByteStore::extend(std::uint64_t bytes)
+{
+    reserve(bytes);
+    return std::exchange(size_, size_ + bytes);
+}
+
+void ByteStore::reserve(std::uint64_t bytes)
+{
+    if (is_in_memory() && size_ + bytes > memory_.elements().size()) memory_.resize(size_ + bytes);
+}
+
+void ByteStore::write(std::uint64_t offset, std::span<const std::byte> bytes)
 {
     if (bytes.empty()) return;
-    if (is_in_memory()) {
-        memory_.resize(size_ + bytes.size());
-        std::memcpy(memory_.elements().data() + size_, bytes.data(), bytes.size());
-    } else if (!file_->write({reinterpret_cast<const char *>(bytes.data()), bytes.size()})) {
+    if (is_in_memory())
+        std::memcpy(memory_.elements().data() + offset, bytes.data(), bytes.size());
+    else if (!file_->write({reinterpret_cast<const char *>(bytes.data()), bytes.size()}, static_cast<off_t>(offset)))
         refuse_unwritable(name_);
-    }
-    size_ += bytes.size();
 }
 
 void ByteStore::read(std::uint64_t offset, std::span<std::byte> to) const

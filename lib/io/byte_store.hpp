@@ -30,7 +30,13 @@ public:
     /// Safe to put in a message.
     [[nodiscard]] const std::string &name() const { return name_; }
 
-    void append(std::span<const std::byte> bytes);
+    void append(std::span<const std::byte> bytes) { write(extend(bytes.size()), bytes); }
+    /// Adds bytes that are left to write(), and returns their offset.
+    std::uint64_t extend(std::uint64_t bytes);
+    /// Lets it be extended by this many bytes while threads are writing.
+    void reserve(std::uint64_t bytes);
+    /// Threads may call it at once. New memory is so slow to get that they should.
+    void write(std::uint64_t offset, std::span<const std::byte> bytes);
     /// Of a store in a file. Threads may call it at once.
     void read(std::uint64_t offset, std::span<std::byte> to) const;
     /// A file's bytes have been read by the time it returns. Threads may call it at once.

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <optional>
 #include <string_view>
 #include <system_error>
 #include <utility>
@@ -29,13 +30,15 @@ public:
 
     [[nodiscard]] bool is_open() const { return number_ >= 0; }
     [[nodiscard]] int number() const { return number_; }
-    /// False, with errno set, unless all of it was written.
-    [[nodiscard]] bool write(std::string_view bytes) const
+    /// At an offset, or else where the last ended. False, with errno set, unless all of it was written.
+    [[nodiscard]] bool write(std::string_view bytes, std::optional<off_t> offset = {}) const
     {
-        while (!bytes.empty()) {
-            const ssize_t count = ::write(number_, bytes.data(), bytes.size());
+        for (std::size_t done = 0; done < bytes.size();) {
+            const std::string_view rest = bytes.substr(done);
+            const ssize_t count = offset ? pwrite(number_, rest.data(), rest.size(), *offset + static_cast<off_t>(done))
+                                         : ::write(number_, rest.data(), rest.size());
             if (count < 0 && errno != EINTR) return false;
-            if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
+            if (count > 0) done += static_cast<std::size_t>(count);
         }
         return true;
     }

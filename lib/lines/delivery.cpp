@@ -14,7 +14,7 @@ constexpr std::size_t most_chunks = 128;
 void deliver(std::span<const LineBatch> batches, const LineSink &sink)
 {
     for (const LineBatch &batch : batches) {
-        sink.catalogue.tally.add(batch.tally);
+        sink.catalogue.tally.add(batch.tally());
         sink.catalogue.add_collisions(batch.collisions);
     }
     sink.take(batches);
@@ -30,7 +30,7 @@ void note_coverage(std::span<const LineBatch> batches, const LineSelection &sele
 {
     for (std::size_t k = 0; k < lacking.size(); k++)
         for (const LineBatch &batch : batches)
-            for (const auto &[species, count] : batch.tally.species) {
+            for (const auto &[species, count] : batch.tally().species) {
                 Coverage &coverage = catalogue.coverage[{selection.partners[k], species}];
                 (lacking[k] ? coverage.lacks : coverage.has) = true;
             }

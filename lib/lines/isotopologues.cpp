@@ -33,6 +33,10 @@ constexpr auto molecule_starts = [] {
     return first;
 }();
 
+static_assert(std::ranges::is_sorted(all_entries, {}, [](const Entry &entry) {
+    return std::pair(entry.facts.molecule, entry.facts.isotopologue);
+}));
+
 /// Undoes the encoding that build-aux/make_isotopologue_table.py describes.
 std::vector<double> decode_sums(const Entry &entry)
 {
@@ -71,7 +75,9 @@ std::optional<Species> find_species(int molecule, int isotopologue)
 {
     if (molecule < 1 || molecule > last_molecule) return std::nullopt;
     const auto row = static_cast<std::size_t>(molecule);
-    for (int at = molecule_starts[row]; at < molecule_starts[row + 1]; at++)
+    // No isotopologue lies further in than its number, and most lie just there.
+    for (int at = molecule_starts[row] + std::clamp(isotopologue, 0, molecule_starts[row + 1] - molecule_starts[row]);
+         at-- > molecule_starts[row];)
         if (all_entries[at].facts.isotopologue == isotopologue) return static_cast<Species>(at);
     return std::nullopt;
 }

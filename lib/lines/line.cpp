@@ -22,6 +22,7 @@ std::string line_fault(const Line &line)
         {"the self exponent", &Line::self_exponent, -10, 10},
         {"the air shift", &Line::air_shift, -100, 100},
     };
+#pragma GCC unroll 8
     for (const Limit &limit : limits) {
         const double value = line.*limit.value;
         if (!(value >= limit.least && value <= limit.greatest))

@@ -59,9 +59,24 @@ void LineBatch::add(const Line &line, Species species, const trifid_isotopologue
     row.fields[air_exponent_field] = static_cast<float>(line.air_exponent);
     row.fields[self_exponent_field] = static_cast<float>(line.self_exponent);
     row.species = species;
+    count(line, species, facts);
+}
 
-    tally.add(species, {&facts, 1, line.wavenumber, line.wavenumber, line.intensity});
-    tally.unknown_energies += line.lower_state_energy == -1 ? 1 : 0;
+void LineBatch::count(const Line &line, Species species, const trifid_isotopologue &facts)
+{
+    if (species >= counts_.size()) counts_.resize(species + 1U, {nullptr, 0, HUGE_VAL, -HUGE_VAL, 0});
+    trifid_species &own = counts_[species];
+    own = {&facts, own.line_count + 1, std::min(own.wavenumber_min_cm1, line.wavenumber),
+           std::max(own.wavenumber_max_cm1, line.wavenumber), own.intensity_sum_cm + line.intensity};
+    unknown_energies_ += line.lower_state_energy == -1 ? 1 : 0;
+}
+
+LineTally LineBatch::tally() const
+{
+    LineTally made = {{}, unknown_energies_};
+    for (std::size_t species = 0; species < counts_.size(); species++)
+        if (counts_[species].line_count > 0) made.add(static_cast<Species>(species), counts_[species]);
+    return made;
 }
 
 void LineBatch::add_quanta(std::string_view text)
@@ -74,7 +89,8 @@ void LineBatch::add_quanta(std::string_view text)
 void LineBatch::reset()
 {
     clear();
-    tally = {};
+    counts_.clear();
+    unknown_energies_ = 0;
     collisions.clear();
 }
 

@@ -77,11 +77,17 @@ struct LineRows {
 struct LineBatch : LineRows {
     /// The line has no line_fault.
     void add(const Line &line, Species species, const trifid_isotopologue &facts);
+    /// Only adds it to the tally.
+    void count(const Line &line, Species species, const trifid_isotopologue &facts);
     void add_quanta(std::string_view text);
     void reset();
+    [[nodiscard]] LineTally tally() const;
 
-    LineTally tally;
     std::vector<Collisions> collisions;
+
+private:
+    std::vector<trifid_species> counts_; ///< by number, since a search would be mispredicted at most lines
+    std::size_t unknown_energies_ = 0;
 };
 
 /// The inverse of LineBatch::add.

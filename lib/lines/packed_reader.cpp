@@ -22,8 +22,7 @@ LineBatch select_from(const LineBatch &page, const LineSelection &selection, con
         if (!selection.keeps(line)) continue;
         batch.append(page, at, 1);
         batch.rows.back().species = own.species;
-        batch.tally.add(own.species, {&facts, 1, line.wavenumber, line.wavenumber, line.intensity});
-        batch.tally.unknown_energies += row.fields[energy_field] == -1 ? 1 : 0;
+        batch.count(line, own.species, facts);
     }
     return batch;
 }

@@ -122,12 +122,14 @@ void Packer::flush()
     std::vector<std::span<const PlacedRow>> parts;
     for (std::span<const PlacedRow> rest = order_; !rest.empty();)
         rest = rest.subspan(parts.emplace_back(rest.first(page_size(rest))).size());
+    store_->reserve(order_.size());
     parallel_in_order(
         parts.size(), [&](std::size_t at) { return encode_page(waiting_, parts[at], slots_); },
         [&](const EncodedPage &page) {
-            store_->append(page);
             rounding_ = worse_of(rounding_, page.rounding);
-        });
+            return store_->append(page);
+        },
+        [&](const EncodedPage &page, std::uint64_t place) { store_->fill(place, page); });
     runs_.back().end = store_->pages.size();
     waiting_.clear();
     order_.clear();

@@ -7,6 +7,7 @@
 
 #include <bit>
 #include <cmath>
+#include <memory>
 #include <numbers>
 #include <numeric>
 #include <utility>
@@ -114,11 +115,38 @@ float rough_exp2(float x)
     return std::bit_cast<float>(static_cast<std::int32_t>((x + 127) * 0x1p23F));
 }
 
+/// A page's sorted rows, as a column for each field after the position. Rows outgrow the cache, so they are read once.
+class PageColumns {
+public:
+    PageColumns(const LineRows &lines, std::span<const PlacedRow> sorted, const SlotTable &numbers)
+        : slots(sorted.size()), stride_(sorted.size() | 16), // never a large power of two
+          fields_(std::make_unique_for_overwrite<float[]>(line_fields * stride_))
+    {
+        for (std::size_t at = 0; at < sorted.size(); at++) {
+            const Row &row = lines.rows[sorted[at].second];
+#pragma GCC unroll 12
+            for (std::size_t field = log_intensity_field; field < line_fields; field++)
+                fields_[field * stride_ + at] = row.fields[field];
+            slots[at] = numbers[row.species];
+        }
+    }
+
+    const float *operator[](std::size_t field) const
+    {
+        return fields_.get() + field * stride_;
+    }
+
+    std::vector<std::uint8_t> slots;
+
+private:
+    std::size_t stride_;
+    std::unique_ptr<float[]> fields_;
+};
+
 /// Where each sorted line goes in its page. A line's rank is its share of the page's strength at the weighing anchor or
 /// the next hotter, whichever is more. Shares within 4% of each other count as equal.
-std::vector<std::uint32_t> in_layers(const LineRows &lines, std::span<const PlacedRow> sorted, std::size_t layers)
+std::vector<std::uint32_t> in_layers(const PageColumns &columns, std::size_t count, std::size_t layers)
 {
-    const std::size_t count = sorted.size();
     std::vector<std::uint32_t> places(count);
     if (layers == 1) {
         std::iota(places.begin(), places.end(), 0);
@@ -127,10 +155,11 @@ std::vector<std::uint32_t> in_layers(const LineRows &lines, std::span<const Plac
     const auto cool_slope = static_cast<float>(weighing_slope),
                hot_slope = static_cast<float>(weighing_slope * std::exp2(-anchor_step));
     std::vector<float> cool(count), hot(count);
+    const float *log_intensity = columns[log_intensity_field], *energy = columns[energy_field];
+#pragma omp simd
     for (std::size_t at = 0; at < count; at++) {
-        const auto &fields = lines.rows[sorted[at].second].fields;
-        cool[at] = fields[log_intensity_field] + cool_slope * fields[energy_field];
-        hot[at] = fields[log_intensity_field] + hot_slope * fields[energy_field];
+        cool[at] = log_intensity[at] + cool_slope * energy[at];
+        hot[at] = log_intensity[at] + hot_slope * energy[at];
     }
     const auto log_total = [](std::span<const float> strengths) {
         const float greatest = range_of(strengths).second;
@@ -165,9 +194,8 @@ class PageEncoder {
 public:
     PageEncoder(const LineRows &lines, std::span<const PlacedRow> sorted, const SlotTable &slots)
         : lines_(lines), sorted_(sorted), layers_(std::max<std::size_t>(sorted.size() / layer_lines, 1)),
-          places_(in_layers(lines, sorted, layers_)), values_(sorted.size()), slot_of_(sorted.size())
+          columns_(lines, sorted, slots), places_(in_layers(columns_, sorted.size(), layers_)), values_(sorted.size())
     {
-        for (std::size_t at = 0; at < sorted.size(); at++) slot_of_[at] = slots[row_at(at).species];
     }
 
     EncodedPage run()
@@ -193,22 +221,23 @@ private:
         double wing = 0, energy = 0, exponent = 0, position = 0;
     };
 
-    [[nodiscard]] const Row &row_at(std::size_t at) const { return lines_.rows[sorted_[at].second]; }
-
     template <class Value> Coded column(Value value, Precision precision)
     {
+#pragma omp simd
         for (std::size_t at = 0; at < values_.size(); at++) values_[at] = value(at);
         return encode(values_, precision);
     }
 
     Coded split_column(LineField field, Precision precision)
     {
-        return column([&](std::size_t at) { return row_at(at).split(field); }, precision);
+        return column([high = columns_[field],
+                       low = columns_[field + 1]](std::size_t at) { return static_cast<double>(high[at]) + low[at]; },
+                      precision);
     }
 
     Coded plain_column(LineField field)
     {
-        return column([&](std::size_t at) { return row_at(at).fields[field]; }, short_code);
+        return column([values = columns_[field]](std::size_t at) { return values[at]; }, short_code);
     }
 
     /// A part of the page, whose three words for each sorted line are `words_of` it.
@@ -227,21 +256,22 @@ private:
 
     void encode_lines()
     {
+        const float *high = columns_[log_intensity_field], *low = columns_[log_intensity_low_field];
+        const auto is_bright = [=](std::size_t at) { return high[at] > no_intensity / 2; };
         std::size_t any = 0;
-        while (any + 1 < sorted_.size() && !row_at(any).has_intensity()) any++;
-        const double stand_in = row_at(any).has_intensity() ? row_at(any).split(log_intensity_field) : no_intensity;
+        while (any + 1 < sorted_.size() && !is_bright(any)) any++;
+        const double stand_in = is_bright(any) ? static_cast<double>(high[any]) + low[any] : no_intensity;
         position_ = column([&](std::size_t at) { return sorted_[at].first; }, long_code);
         energy_ = split_column(energy_field, long_code);
-        std::vector<std::size_t> dark;
         // Counted down from the greatest, where float kernels then lose the least.
         Coded dimness = column(
-            [&](std::size_t at) {
-                if (row_at(at).has_intensity()) return -row_at(at).split(log_intensity_field);
-                dark.push_back(at);
-                return -stand_in;
+            [=](std::size_t at) {
+                const double own = static_cast<double>(high[at]) + low[at];
+                return -(is_bright(at) ? own : stand_in);
             },
             long_code);
-        for (const std::size_t at : dark) dimness.codes[at] = -1;
+        for (std::size_t at = 0; at < sorted_.size(); at++)
+            if (!is_bright(at)) dimness.codes[at] = -1;
         page_.words = in_place([&](std::size_t at) {
             return std::array{position_.codes[at], dimness.codes[at], energy_.codes[at]};
         });
@@ -261,7 +291,7 @@ private:
     /// Finds each line's bin of the digest, and its strength over the bin's scale. No bins means no digest.
     void weigh_lines(const Coded &dimness)
     {
-        slots_ = std::ranges::max(slot_of_) + 1;
+        slots_ = std::ranges::max(columns_.slots) + 1;
         bin_of_.resize(sorted_.size());
         weights_.resize(sorted_.size());
         std::size_t bins = 0;
@@ -271,7 +301,7 @@ private:
             bins = std::max(bins, (bin + 1) * slots_);
             if (bins > most_layers * layer_lines || dim > 900) return; // past a double
             const double within = energy - static_cast<double>(bin) * digest_bin;
-            bin_of_[at] = static_cast<std::uint32_t>(bin * slots_ + slot_of_[at]);
+            bin_of_[at] = static_cast<std::uint32_t>(bin * slots_ + columns_.slots[at]);
             weights_[at] = dimness.codes[at] >= 0 ? std::exp2(weighing_slope * within - dim) : 0;
         }
         bins_ = bins;
@@ -327,7 +357,7 @@ private:
         gas.words = in_place([&](std::size_t at) {
             return std::array{joined_codes(air.codes[at], self.codes[at], 16),
                               joined_codes(air_power.codes[at], self_power.codes[at], 16),
-                              joined_codes(slot_of_[at], shift.codes[at], 8)};
+                              joined_codes(columns_.slots[at], shift.codes[at], 8)};
         });
         const auto [least, greatest] = range_of<std::int32_t>(shift.codes);
         gas.index.bounds.shift = {static_cast<float>(shift.scale.at(least)),
@@ -363,9 +393,9 @@ private:
     const LineRows &lines_;
     std::span<const PlacedRow> sorted_; ///< each vector below is in this order
     std::size_t layers_;
+    PageColumns columns_;
     std::vector<std::uint32_t> places_;
     std::vector<double> values_;
-    std::vector<std::uint8_t> slot_of_;
     Coded position_, energy_;
     std::size_t slots_ = 0, bins_ = 0;
     std::vector<std::uint32_t> bin_of_;

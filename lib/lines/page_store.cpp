@@ -52,18 +52,33 @@ PageStore::PageStore(std::span<const std::string> gas_names, bool with_quanta, c
     for (const std::string &name : gas_names) gases.push_back({name, {}, ByteStore(folder), ByteStore(folder)});
 }
 
-void PageStore::append(const EncodedPage &page)
+void PageStore::reserve(std::uint64_t count)
 {
+    lines.reserve(count * part_bytes);
+    for (Gas &gas : gases) gas.words.reserve(count * part_bytes);
+}
+
+std::uint64_t PageStore::append(const EncodedPage &page)
+{
+    const std::size_t bytes = std::span(page.words).size_bytes();
     pages.push_back(page.index);
-    lines.append(std::as_bytes(std::span(page.words)));
     for (std::size_t k = 0; k < gases.size(); k++) {
         gases[k].pages.push_back(page.gases[k].index);
-        gases[k].words.append(std::as_bytes(std::span(page.gases[k].words)));
+        gases[k].words.extend(bytes);
         gases[k].digests.append(std::as_bytes(std::span(page.gases[k].digest)));
     }
-    if (!has_quanta) return;
-    quanta_pages.push_back({checksum_of(page.quanta), page.quanta.size()});
-    quanta.append(page.quanta);
+    if (has_quanta) {
+        quanta_pages.push_back({checksum_of(page.quanta), page.quanta.size()});
+        quanta.append(page.quanta);
+    }
+    return lines.extend(bytes);
+}
+
+void PageStore::fill(std::uint64_t place, const EncodedPage &page)
+{
+    lines.write(place, std::as_bytes(std::span(page.words)));
+    for (std::size_t k = 0; k < gases.size(); k++)
+        gases[k].words.write(place, std::as_bytes(std::span(page.gases[k].words)));
 }
 
 void PageStore::seal()

@@ -28,7 +28,12 @@ struct PageStore {
     /// Empty, and in memory unless there is a folder for its files.
     PageStore(std::span<const std::string> gas_names, bool with_quanta, const std::string &folder);
 
-    void append(const EncodedPage &page);
+    /// Lets this many lines be appended while threads are filling pages.
+    void reserve(std::uint64_t count);
+    /// All but its words, for which it returns the place.
+    std::uint64_t append(const EncodedPage &page);
+    /// Threads may call it at once.
+    void fill(std::uint64_t place, const EncodedPage &page);
     /// Adds the padding. Nothing is appended afterwards.
     void seal();
     /// Counts where each page begins, once the index has been read from a file.

@@ -30,6 +30,12 @@ private:
     int all_ = threads();
 };
 
+inline void rethrow_first(const std::vector<std::exception_ptr> &failures)
+{
+    for (const std::exception_ptr &failure : failures)
+        if (failure) std::rethrow_exception(failure);
+}
+
 /// Throws what the first failing index threw.
 template <class Body> void parallel_for(std::size_t count, Body body)
 {
@@ -43,37 +49,39 @@ template <class Body> void parallel_for(std::size_t count, Body body)
             failures[at] = std::current_exception();
         }
     }
-    for (const std::exception_ptr &failure : failures)
-        if (failure) std::rethrow_exception(failure);
+    rethrow_first(failures);
 }
 
-/// Calls take(make(index)) for each index. The takes run one at a time and in order, while other threads make more.
-template <class Make, class Take> void parallel_in_order(std::size_t count, Make make, Take take)
+/// For each index, calls make(index), then take(what that made), then finish(the same, what take returned). The takes
+/// run one at a time and in order, while other threads make and finish.
+template <class Make, class Take, class Finish>
+void parallel_in_order(std::size_t count, Make make, Take take, Finish finish)
 {
-    std::exception_ptr first_failure;
-    std::atomic<bool> has_failed = false;
+    std::vector<std::exception_ptr> failures(count);
+    std::atomic<std::size_t> failed = count; // an index that has, if any
 #pragma omp parallel for ordered schedule(dynamic) if (count > 1)
     for (std::size_t at = 0; at < count; at++) {
         const StandardArithmetic arithmetic;
         std::optional<decltype(make(at))> made;
-        std::exception_ptr failure;
-        try {
-            if (!has_failed) made.emplace(make(at));
-        } catch (...) {
-            failure = std::current_exception();
-        }
-#pragma omp ordered
-        if (!has_failed) {
+        std::optional<decltype(take(*made))> taken;
+        const auto attempt = [&](auto step) {
             try {
-                if (made) take(*made);
+                if (at < failed && !failures[at]) step();
             } catch (...) {
-                failure = std::current_exception();
+                failures[at] = std::current_exception();
+                failed = at;
             }
-            first_failure = failure;
-            has_failed = failure != nullptr;
-        }
+        };
+        attempt([&] { made.emplace(make(at)); });
+#pragma omp ordered
+        attempt([&] {
+            if (made) taken.emplace(take(*made));
+        });
+        attempt([&] {
+            if (made && taken) finish(*made, *taken);
+        });
     }
-    if (first_failure) std::rethrow_exception(first_failure);
+    rethrow_first(failures);
 }
 
 } // namespace trifid

@@ -28,17 +28,20 @@ float least_bright_of(std::span<const float> strengths)
     return sample[std::ranges::lower_bound(sums, faint_share * sums.back()) - sums.begin()];
 }
 
-/// A page's lines by position, each as its code and then its place in the page.
-std::vector<std::uint64_t> by_position(const Page &page, const std::int32_t *codes)
+/// The places of a page's lines, by position. Ties keep their order.
+std::vector<std::uint32_t> by_position(const Page &page, const std::int32_t *codes)
 {
-    std::vector<std::uint64_t> order(static_cast<std::size_t>(page.count));
-    for (std::size_t at = 0; at < order.size(); at++) order[at] = static_cast<std::uint64_t>(codes[at]) << 32U | at;
-    const auto start = [&](int layer) {
-        return order.begin() + page.count * std::min(layer, page.layers) / page.layers;
-    };
-    for (int width = 1; width < page.layers; width *= 2)
-        for (int layer = 0; layer + width < page.layers; layer += 2 * width)
-            std::inplace_merge(start(layer), start(layer + width), start(layer + 2 * width));
+    constexpr int digit_bits = 11;
+    std::vector<std::uint32_t> order(static_cast<std::size_t>(page.count)), next(order.size());
+    std::iota(order.begin(), order.end(), 0);
+    for (int shift = 0; page.layers > 1 && shift < 31 && page.last_code >> shift > 0; shift += digit_bits) {
+        const auto digit = [&](std::uint32_t at) { return codes[at] >> shift & ((1 << digit_bits) - 1); };
+        std::array<std::uint32_t, 1U << digit_bits> starts{};
+        for (std::uint32_t at = 0; at < order.size(); at++) starts[digit(at)]++;
+        std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+        for (const std::uint32_t at : order) next[starts[digit(at)]++] = at;
+        order.swap(next);
+    }
     return order;
 }
 
@@ -139,8 +142,7 @@ std::array<PackedList, 2> LineSorter::sort_lines(const PackedList &list, PageRan
         std::vector<Fate> fates(codes.count, first_group);
         judge(codes, found, fates);
         std::array<std::vector<std::uint32_t>, no_strength + 1> chosen;
-        for (const std::uint64_t key : by_position(codes.page, codes.lines))
-            chosen[fates[static_cast<std::uint32_t>(key)]].push_back(static_cast<std::uint32_t>(key));
+        for (const std::uint32_t at : by_position(codes.page, codes.lines)) chosen[fates[at]].push_back(at);
         Sorted sorted{};
         for (std::size_t side = 0; side < 2; side++) {
             std::array<Interval, traits> bounds;
@@ -165,20 +167,26 @@ std::array<PackedList, 2> LineSorter::sort_lines(const PackedList &list, PageRan
     for (std::size_t side = 0; side < 2; side++) {
         stores[side] = std::make_shared<PageStore>(std::span(&list.store->gases[list.gas].name, 1), false, "");
         stores[side]->slots = list.store->slots;
+        stores[side]->reserve(list.store->lines_in(pages));
     }
     parallel_in_order(
         pages.size(), [&](std::size_t k) { return sort_page(pages.first + k); },
         [&](const Sorted &sorted) {
             exact.rows.insert(exact.rows.end(), sorted.exact.begin(), sorted.exact.end());
+            std::array<std::uint64_t, 2> places{};
             for (std::size_t side = 0; side < 2; side++) {
                 const Page &page = sorted.pages[side].index;
                 if (page.count == 0) continue;
-                stores[side]->append(sorted.pages[side]);
+                places[side] = stores[side]->append(sorted.pages[side]);
                 GroupBounds &bounds = *all_bounds[side];
                 bounds.low = std::min(bounds.low, page.low());
                 bounds.high = std::max(bounds.high, page.high());
                 for (std::size_t trait = 0; trait < traits; trait++) bounds.of[trait].take(sorted.bounds[side][trait]);
             }
+            return places;
+        },
+        [&](const Sorted &sorted, const std::array<std::uint64_t, 2> &places) {
+            for (std::size_t side = 0; side < 2; side++) stores[side]->fill(places[side], sorted.pages[side]);
         });
     for (const auto &store : stores) store->seal();
     return {{{stores[0], list.catalogue}, {stores[1], list.catalogue}}};
