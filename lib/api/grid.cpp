@@ -97,7 +97,7 @@ trifid_status trifid_grid_worker_run(trifid_grid_worker *worker, int64_t part, t
 {
     return guarded(error, [&](Warnings &warnings) {
         const trifid_grid_worker &handle = required(worker, "worker");
-        callback_sink(write, user)(handle.worker->compute(part, handle.progress, warnings));
+        handle.worker->compute(part, callback_sink(write, user), handle.progress, warnings);
     });
 }
 

@@ -204,10 +204,12 @@ Report GridJob::run(const std::shared_ptr<Device> &device, const Progress &progr
         if (!own) own = worker(team.members()[share.member], opening.brief);
         for (std::int64_t part = share.first; part < share.first + share.count; part++) {
             share.watch.stage("spectra");
-            const std::string values = own->compute(part, share.progress, share.warnings);
-            share.watch.stage("write");
-            const std::lock_guard lock(writing);
-            keep(part, values);
+            const auto write = [&](std::string_view values) {
+                share.watch.stage("write");
+                const std::lock_guard lock(writing);
+                keep(part, values);
+            };
+            own->compute(part, write, share.progress, share.warnings);
             share.progress.report(static_cast<double>(part + 1 - share.first) / static_cast<double>(share.count));
         }
     };

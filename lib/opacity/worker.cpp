@@ -1,8 +1,6 @@
 // Computes a grid's parts on one device. A part's values do not depend on which parts came before it.
 #include "opacity/worker.hpp"
 
-#include <cstring>
-
 #include "opacity/k_distribution.hpp"
 #include "runtime/text.hpp"
 
@@ -38,14 +36,10 @@ ModelOptions options_for(const GridLayout &layout, const Band &band)
     return options_for(axes, low, layout.wavenumber(band.first + band.count - 1) * margin, axes.sums.step);
 }
 
-std::string as_stored(std::span<const double> values)
+std::string_view as_stored(std::span<double> values)
 {
-    std::string bytes(values.size_bytes(), '\0');
-    for (std::size_t k = 0; k < values.size(); k++) {
-        const double value = std::max(values[k], least_cross_section);
-        std::memcpy(bytes.data() + k * sizeof value, &value, sizeof value);
-    }
-    return bytes;
+    for (double &value : values) value = std::max(value, least_cross_section);
+    return {reinterpret_cast<const char *>(values.data()), values.size_bytes()};
 }
 
 } // namespace
@@ -90,7 +84,7 @@ Spectrum GridWorker::spectrum(BandEngine &band, const ModelOptions &options, std
     return found;
 }
 
-std::string GridWorker::compute(std::int64_t part, const Progress &progress, Warnings &warnings)
+void GridWorker::compute(std::int64_t part, const Sink &sink, const Progress &progress, Warnings &warnings)
 {
     require(part >= 0 && part < layout_.part_count(), "the grid has no such part; give one that its opening named");
     const GridAxes &axes = layout_.axes();
@@ -105,7 +99,7 @@ std::string GridWorker::compute(std::int64_t part, const Progress &progress, War
     for (const std::string &warning : own.messages())
         if (warned_.add(warning) && !(axes.is_k_table() && warning.find("grid points") != std::string::npos))
             warnings.add(warning);
-    if (!axes.is_k_table()) return as_stored(found.values(0));
+    if (!axes.is_k_table()) return sink(as_stored(found.values(0)));
     const std::span edges = std::span(axes.edges).subspan(band.first, band.count + 1);
     double coarsest = HUGE_VAL;
     for (std::size_t k = 1; k < edges.size(); k++)
@@ -113,7 +107,8 @@ std::string GridWorker::compute(std::int64_t part, const Progress &progress, War
     if (axes.sums.step == 0 && found.step > coarsest)
         found = spectrum(finer_, covering(axes, edges.front(), edges.back(), coarsest), layout_.condition_of(part),
                          progress, own);
-    return as_stored(k_coefficients(*found.axis, found.values(0), edges, axes.shares, least_cross_section));
+    std::vector<double> table = k_coefficients(*found.axis, found.values(0), edges, axes.shares, least_cross_section);
+    sink(as_stored(table));
 }
 
 } // namespace trifid

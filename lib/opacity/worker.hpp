@@ -20,8 +20,8 @@ public:
     {
     }
 
-    /// Returns the part's doubles, as the file holds them.
-    std::string compute(std::int64_t part, const Progress &progress, Warnings &warnings);
+    /// Gives the sink all the part's doubles at once, as the file holds them.
+    void compute(std::int64_t part, const Sink &sink, const Progress &progress, Warnings &warnings);
     /// Of all its spectra so far.
     [[nodiscard]] const Report &report() const { return report_; }
 

@@ -188,7 +188,7 @@ bool CrowdedColumns::add(const SumRequest &request)
     const Gas &gas = request.gas();
     if (request.options.method > TRIFID_METHOD_MATRIX || gas.state.process != Float64::IN_EQUILIBRIUM ||
         std::abs(gas.log_temperature) > most_log_temperature || list().greatest_log_intensity() < no_intensity / 2 ||
-        request.effort != Effort::usual)
+        request.effort == Effort::exact || (request.effort == Effort::finer && std::isfinite(request.options.wing_cut)))
         return false;
     const std::vector<PageRange> crowded = crowded_pages(request.grid);
     if (crowded.empty()) return false;
@@ -196,6 +196,9 @@ bool CrowdedColumns::add(const SumRequest &request)
     request.watch.stage("plan");
     if (log_scale_in(gas) < 0) return false; // some lines might then be too weak for a double
     const std::vector<Shapes> shapes = shapes_in(gas);
+    if (const Shapes all = merged(shapes, {0, shapes.size()});
+        request.effort == Effort::finer && is_redone_by_tree(request, list(), all.lorentz_max, all.gauss_max()))
+        return false;
     const SumRequest most = request.with(request.progress.part(0, 0.9));
     if (!(request.allows_float32() ? add_lattices<Float32>(shapes, crowded, most)
                                    : add_lattices<Float64>(shapes, crowded, most)))

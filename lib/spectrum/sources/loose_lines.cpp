@@ -22,24 +22,6 @@ template <class Types> typename Types::line_layout lay_out(std::size_t lines)
     return {padded, static_cast<tf_index>(std::bit_ceil(blocks)), padded + TF_PADDING, std::countr_zero(block), 1};
 }
 
-/// Whether the points to redo are so few that the tree is quicker than tiles in float64. The widths are the greatest.
-bool is_redone_by_tree(const SumRequest &request, const LineList &list, double lorentz, double gauss)
-{
-    constexpr double wing = 0.25, core = 2, tiled_line = 10, tiled_point = 60; // nanoseconds on one AVX-512 core
-    const double patch = int{Float64::PATCH_POINTS} * request.grid.step, near = 4 * lorentz + 12 * gauss;
-    const std::span<const float> positions = list.positions();
-    double cost = 0;
-    for (const Span &span : request.sum.spans()) {
-        const double low = request.grid.at(span.first) - near,
-                     high = request.grid.at(span.first + span.count - 1) + near;
-        const auto lines =
-            static_cast<double>(std::ranges::upper_bound(positions, high) - std::ranges::lower_bound(positions, low));
-        const double at_a_point = lines * std::min((patch + 2 * near) / (high - low), 1.0);
-        cost += static_cast<double>(span.count) * (at_a_point * (lorentz < 10 * gauss ? core : wing) - tiled_point);
-    }
-    return cost <= tiled_line * static_cast<double>(list.size());
-}
-
 } // namespace
 
 DeviceLines::DeviceLines(Device &device, std::shared_ptr<const LineList> from)
@@ -57,6 +39,24 @@ bool floats_can_weigh(const Task &task, const LineList &list, double log_scale, 
     const double terms = std::abs(list.greatest_log_intensity()) + std::abs(log_scale) + departure + 200 +
                          16 * (device.division_ulps - 0.5);
     return terms * float_rounding <= rounding_share * task.budget.tolerance;
+}
+
+bool is_redone_by_tree(const SumRequest &request, const LineList &list, double lorentz, double gauss)
+{
+    if (request.options.tolerance < tightest_float_tolerance) return false;
+    constexpr double wing = 0.25, core = 2, tiled_line = 20, tiled_point = 60; // nanoseconds on one AVX-512 core
+    const double patch = int{Float64::PATCH_POINTS} * request.grid.step, near = 4 * lorentz + 12 * gauss;
+    const std::span<const float> positions = list.positions();
+    double cost = 0;
+    for (const Span &span : request.sum.spans()) {
+        const double low = request.grid.at(span.first) - near,
+                     high = request.grid.at(span.first + span.count - 1) + near;
+        const auto lines =
+            static_cast<double>(std::ranges::upper_bound(positions, high) - std::ranges::lower_bound(positions, low));
+        const double at_a_point = lines * std::min((patch + 2 * near) / (high - low), 1.0);
+        cost += static_cast<double>(span.count) * (at_a_point * (lorentz < 10 * gauss ? core : wing) - tiled_point);
+    }
+    return cost <= tiled_line * static_cast<double>(list.size());
 }
 
 template <class Types>

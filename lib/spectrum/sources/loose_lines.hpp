@@ -32,6 +32,10 @@ struct DeviceLines {
 bool floats_can_weigh(const Task &task, const LineList &list, double log_scale, const DeviceInfo &device,
                       double departure = 0);
 
+/// Whether the points to redo are so few that the tree in float32 is quicker than tiles in float64. The widths are the
+/// greatest.
+bool is_redone_by_tree(const SumRequest &request, const LineList &list, double lorentz, double gauss);
+
 template <class Types> class LineState final : public LineTree<Types> {
 public:
     using Real = typename Types::real;
