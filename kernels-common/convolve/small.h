@@ -162,7 +162,7 @@ TF_FUNCTION unsigned plain_span(real *results, TF_IN(real) source, TF_IN(real) t
         TF_UNROLL
         for (int k = 0; k < SMALL_ROWS * SMALL_WIDTH; k += LINE_ELEMENTS) /* the rows that no earlier item has read */
             TF_PREFETCH(source,
-                        row + (job.taps_y - 1 + k / SMALL_WIDTH) * job.image.source.row + at + k % SMALL_WIDTH + 256);
+                        row + (job.taps_y - 1 + k / SMALL_WIDTH) * job.image.source.row + at + k % SMALL_WIDTH + 640);
         any_plain_sums(sums, source, row + at, job.image.source.row, taps, job.tap_row, job.taps_x, job.taps_y);
         TF_UNROLL
         for (int k = 0; k < SMALL_ROWS * SMALL_VECTORS; k++) {
