@@ -139,6 +139,22 @@ TEST_P(Engines, ALongListInColumnsIsReadOnceOnACpu)
     }
 }
 
+TEST_P(Engines, ACpuSumsTheGapsInALongListAgainWithoutStoringItsLines)
+{
+    oracle::Lines lines = dense(110'000, 2300, 2330);
+    for (std::size_t k = 0; k < lines.size(); k++)
+        std::tie(lines[k].intensity, lines[k].energy) = std::pair(k % 9000 == 5000 ? 1e-18 : 1e-25, 100);
+    const trifid::Lines columns = oracle::load(lines);
+    const ModelOptions options(TRIFID_QUANTITY_ABSORPTION_COEFFICIENT, 2300, 2330, 0.002);
+    const Sight thin = {{500, 1e-3, {0.1}}};
+    const trifid::Spectrum spectrum = run(columns, options, thin);
+    EXPECT_LE(oracle::sampled_error(spectrum, lines, trifid::Conditions(500, 1e-3, 0.1), 30), 1e-3);
+    if (GetParam() != "cpu") return;
+    EXPECT_FALSE(ran(spectrum, "line state"));
+    EXPECT_STREQ(spectrum.report().precision, "float32+float64");
+    expect_alike(spectrum, reference(columns, options, thin), 0);
+}
+
 TEST_P(Engines, ALongListInColumnsStillWarnsOfACoarseStep)
 {
     const trifid::Lines columns = oracle::load(dense(110'000, 2300, 2330));
