@@ -13,12 +13,8 @@ enum { LANE_POINT = 2 * TF_LANES };
 TF_FUNCTION void twiddle_four(vreal *re, vreal *im, TF_IN(real) twiddles, int step)
 {
     TF_UNROLL
-    for (int k = 1; k < 4; k++) {
-        const real c = twiddles[2 * k * step], s = twiddles[2 * k * step + 1];
-        const vreal turned = re[k] * c - im[k] * s;
-        im[k] = im[k] * c + re[k] * s;
-        re[k] = turned;
-    }
+    for (int k = 1; k < 4; k++)
+        multiply_point(re + k, im + k, tf_splat(twiddles[2 * k * step]), tf_splat(twiddles[2 * k * step + 1]));
 }
 
 /* Four points, `leg` apart. Run backwards, with the real and imaginary parts exchanged, the forward steps invert. */

@@ -49,10 +49,9 @@ std::vector<Shape> lines_within(const Widths &widths, double reach)
     return lines;
 }
 
-Shape lone_class(const Widths &widths)
+Shape shape_of(const WidthClass &widths)
 {
-    return {0, (widths.lorentz_min + widths.lorentz_max) / 2,
-            std::sqrt(std::lerp(square(widths.gauss_min), square(widths.gauss_max), lone_class_variance))};
+    return {0, widths.lorentz, std::sqrt(widths.variance)};
 }
 
 TEST(Series, OneClassKeepsItsShareOfTheToleranceAtTheWidestCellThatItServes)
@@ -72,8 +71,8 @@ TEST(Series, OneClassKeepsItsShareOfTheToleranceAtTheWidestCellThatItServes)
         served++;
         for (const Shape &line : lines_within(widths, reach))
             for (int step = -28; step <= 28; step++)
-                ASSERT_NEAR(series(line, lone_class(widths), budget.matrix_order, step / 4.0), line.at(step / 4.0),
-                            tolerance * (0.3 * line.at(step / 4.0) + 1e-4 * line.at(line.centre)))
+                ASSERT_NEAR(series(line, shape_of(lone_class(widths)), budget.matrix_order, step / 4.0),
+                            line.at(step / 4.0), tolerance * (0.3 * line.at(step / 4.0) + 1e-4 * line.at(line.centre)))
                     << trial;
     }
     EXPECT_GT(served, 45);
@@ -83,7 +82,7 @@ TEST(Series, TheErrorOfAFewMomentsIsBoundedClosely)
 {
     for (const double gamma : {1e-4, 0.04, 0.4, 2.0}) {
         const Widths widths = {gamma, 2 * gamma, 1, 1.02};
-        const Shape about = lone_class(widths);
+        const Shape about = shape_of(lone_class(widths));
         const SeriesOrders orders = {1, 4, 7};
         const std::vector<Shape> lines = lines_within(widths, 0.55);
         const SeriesErrors bounds = series_errors(widths, 0.55, about.gamma, square(about.sigma), orders);

@@ -50,9 +50,7 @@ typename MatrixMethod<Types>::Counts MatrixMethod<Types>::upload_batch(std::span
         shapes.push_back({shape.first_line, shape.end_line, shape.first_near, shape.end_near,
                           static_cast<int>(classes.size()), shape.class_count, real(shape.origin), real(shape.cell),
                           real(shape.offset_min), real(shape.offset_max), real(shape.middle), real(shape.half_width)});
-        for (const WidthClass &widths : tile.classes)
-            classes.push_back({number, real(widths.lorentz_from), real(widths.lorentz_to), real(widths.gauss_from),
-                               real(widths.gauss_to), real(widths.lorentz), real(widths.variance)});
+        for (const WidthClass &widths : tile.classes) classes.push_back(narrowed<Types>(widths, number));
         cut_span(tile.points, span_points, spans);
         tile_of_span.resize(spans.size(), number);
     }

@@ -147,9 +147,7 @@ private:
 
         Tile tile{{}, {}, {point, 1}};
         if (one_class_serves(task_.budget, widths, cell / 2))
-            tile.classes = {{0, -unbounded, unbounded, -unbounded, unbounded,
-                             (widths.lorentz_min + widths.lorentz_max) / 2,
-                             std::lerp(square(widths.gauss_min), square(widths.gauss_max), lone_class_variance)}};
+            tile.classes = {lone_class(widths)};
         else
             tile.classes = make_classes(task_.budget, widths, cell);
         tile.points.count = std::max<tf_index>(grid_.points_below(first + room) - point, 1);

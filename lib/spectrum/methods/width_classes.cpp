@@ -16,6 +16,9 @@ namespace {
 
 constexpr double most_classes = 48;
 constexpr double lorentz_share = 0.4; // of the room that the cell leaves, when both widths need several classes
+/// Where a lone class has its variance, from the lines' least to their greatest. A line that is narrower than its class
+/// has the smaller moments.
+constexpr double lone_class_variance = 0.75;
 
 /// Adds the classes of one range of Lorentz widths. The outermost bounds are open, so that rounding loses no line.
 void add_row(std::vector<WidthClass> &classes, const Widths &widths, double from, double to, int columns)
@@ -42,6 +45,13 @@ double round_cell(double cell, int bits)
     int exponent = 0;
     const double fraction = std::frexp(cell, &exponent);
     return std::ldexp(std::floor(std::ldexp(fraction, bits)), exponent - bits);
+}
+
+WidthClass lone_class(const Widths &widths)
+{
+    const double lorentz = (widths.lorentz_min + widths.lorentz_max) / 2,
+                 variance = std::lerp(square(widths.gauss_min), square(widths.gauss_max), lone_class_variance);
+    return {0, -unbounded, unbounded, -unbounded, unbounded, lorentz, variance};
 }
 
 /// A moment is greatest on the rim of the lines' offsets, whose four quarters are alike. Slopes need the two moments

@@ -8,6 +8,19 @@ namespace trifid {
 
 using WidthClass = Float64::width_class;
 
+/// As kernels of one precision take it.
+template <class Types> typename Types::width_class narrowed(const WidthClass &widths, tf_index tile = 0)
+{
+    const auto real = [](double value) { return static_cast<typename Types::real>(value); };
+    return {tile,
+            real(widths.lorentz_from),
+            real(widths.lorentz_to),
+            real(widths.gauss_from),
+            real(widths.gauss_to),
+            real(widths.lorentz),
+            real(widths.variance)};
+}
+
 /// The widest cell whose samples hold all that matters of a line this narrow.
 double widest_cell(const Budget &budget, double lorentz, double gauss);
 
@@ -17,9 +30,8 @@ double round_cell(double cell, int bits = 8);
 /// Classes that between them take every line. None if this cell is too wide, or the widths need too many.
 std::vector<WidthClass> make_classes(const Budget &budget, const Widths &widths, double cell);
 
-/// Where one class for all the lines has its variance, from their least to their greatest. A line that is narrower than
-/// its class has the smaller moments.
-constexpr double lone_class_variance = 0.75;
+/// One class for all the lines.
+WidthClass lone_class(const Widths &widths);
 
 /// Whether that class keeps the budget for lines that lie up to `reach` from a cell's centre, if its variance may be
 /// off by `variance_drift`.

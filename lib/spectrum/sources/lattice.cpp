@@ -75,12 +75,11 @@ void Lattice<Types>::lay_out(const LatticePlan &plan, double log_scale, std::siz
                            real(widths.doppler_to), real(widths.lorentz), real(widths.doppler), real(widths.shift_from),
                            real(widths.shift_to), real(widths.offset)});
     std::vector<typename Types::width_class> widths;
-    for (const WidthClass &one : plan.width_classes())
-        widths.push_back({0, real(one.lorentz_from), real(one.lorentz_to), real(one.gauss_from), real(one.gauss_to),
-                          real(one.lorentz), real(one.variance)});
+    if (device_.info().has_group_cache)
+        for (const WidthClass &one : plan.width_classes()) widths.push_back(narrowed<Types>(one));
     watch.upload();
     classes_.upload(classes);
-    if (device_.info().has_group_cache) widths_.upload(widths);
+    if (!widths.empty()) widths_.upload(widths);
     if (leaves > guarded_leaves_) { // the plan keeps the tree from opening a leaf; if it did, the result would be NaN
         state_.upload(std::vector<Real>(static_cast<std::size_t>(leaves), NAN));
         position_.reserve(leaves);

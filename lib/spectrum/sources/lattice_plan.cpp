@@ -107,11 +107,11 @@ double lattice_cell(double cell)
 LatticePlan::LatticePlan(const Shapes &bounds, double cell_size, double common_shift)
     : shapes(bounds), shift(common_shift),
       origin(std::floor((bounds.low + shift) / (cell_stride * cell_size)) * cell_stride * cell_size), cell(cell_size),
-      cells(static_cast<tf_index>(std::min(round_up((bounds.high + shift - origin) / cell + 1), 2 * most_cells))),
-      classes{{-unbounded, unbounded, -unbounded, unbounded, (shapes.lorentz_min + shapes.lorentz_max) / 2 / cell,
-               std::lerp(square(shapes.doppler_min), square(shapes.doppler_max), lone_class_variance), -unbounded,
-               unbounded, 0}}
+      cells(static_cast<tf_index>(std::min(round_up((bounds.high + shift - origin) / cell + 1), 2 * most_cells)))
 {
+    const WidthClass all = lone_class({shapes.lorentz_min, shapes.lorentz_max, shapes.doppler_min, shapes.doppler_max});
+    classes = {
+        {-unbounded, unbounded, -unbounded, unbounded, all.lorentz / cell, all.variance, -unbounded, unbounded, 0}};
 }
 
 /// The cells reach as far past the lines' places as the outermost ranges move them.
@@ -138,7 +138,7 @@ double LatticePlan::variance_over_tile(double wavenumber) const
     return square(shapes.doppler_max) * tile_cells * cell * (wavenumber + tile_cells * cell);
 }
 
-bool LatticePlan::needs_one_class(const Budget &budget) const
+bool LatticePlan::is_served_by_one_class(const Budget &budget) const
 {
     return most_cancellation * 2 * shapes.lorentz_min >= shapes.lorentz_min + shapes.lorentz_max &&
            std::ranges::all_of(std::array{shapes.low, shapes.high}, [&](double end) {
@@ -184,7 +184,7 @@ void LatticePlan::divide_widths(const Budget &budget)
 
 bool LatticePlan::divide(const Budget &budget)
 {
-    if (!needs_one_class(budget)) divide_widths(budget);
+    if (!is_served_by_one_class(budget)) divide_widths(budget);
     const std::vector<Float64::cell_class> by_width = std::exchange(classes, {});
     for (int range = 0, middle = shift_ranges / 2; range < shift_ranges; range++)
         for (Float64::cell_class one : by_width) {

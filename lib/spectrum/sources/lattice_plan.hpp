@@ -22,7 +22,7 @@ struct LatticePlan {
     static LatticePlan with_shift_ranges(const Shapes &bounds, double cell_size, int ranges);
 
     /// Whether the one class that it begins with keeps the budget.
-    [[nodiscard]] bool needs_one_class(const Budget &budget) const;
+    [[nodiscard]] bool is_served_by_one_class(const Budget &budget) const;
     /// Shares the widths among as many classes as the budget needs. False if no number will do.
     bool divide(const Budget &budget);
     /// Lets weak lines keep fewer moments, for an error of at most `allowed` of the local value.

@@ -237,7 +237,7 @@ private:
             bool serves = true;
             for (std::size_t corner = 0; serves && corner < ConditionBox::corners; corner++) {
                 const LatticePlan plan = frame.plan_at(box_, box_.at(ConditionBox::corner(corner)));
-                serves = plan.is_sound(task_) && plan.needs_one_class(task_.budget);
+                serves = plan.is_sound(task_) && plan.is_served_by_one_class(task_.budget);
             }
             if (serves) return frame;
         }
