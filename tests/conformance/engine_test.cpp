@@ -139,6 +139,19 @@ TEST_P(Engines, ALongListInColumnsIsReadOnceOnACpu)
     }
 }
 
+TEST_P(Engines, ACpuFindsASlitsStepForALongListFromItsIndex)
+{
+    ModelOptions options(TRIFID_QUANTITY_TRANSMITTANCE, 2300.6, 2329.4, 0.02);
+    std::tie(options.slit, options.slit_width) = std::pair(TRIFID_SLIT_GAUSSIAN, 0.1);
+    const Sight sight = {{1505, 0.3, {0.1}, 30}};
+    const trifid::Lines columns = oracle::load(dense(110'000, 2300, 2330));
+    const trifid::Spectrum spectrum = run(columns, options, sight);
+    EXPECT_EQ(ran(spectrum, "line state"), GetParam() != "cpu");
+    const trifid::Spectrum exact = reference(columns, options, sight);
+    EXPECT_LT(std::ranges::min(values_of(exact)), 0.9);
+    EXPECT_LE(error_over_peak(values_of(spectrum), values_of(exact)), 1e-3);
+}
+
 TEST_P(Engines, ACpuSumsTheGapsInALongListAgainWithoutStoringItsLines)
 {
     oracle::Lines lines = dense(110'000, 2300, 2330);

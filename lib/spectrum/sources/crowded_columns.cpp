@@ -183,16 +183,38 @@ void CrowdedColumns::add_sparse(std::span<const PageRange> crowded, const SumReq
     sparse_->add(workspace_, request);
 }
 
-bool CrowdedColumns::add(const SumRequest &request)
+/// None if the request is not one for lattices. Otherwise the index is made.
+std::vector<PageRange> CrowdedColumns::pages_for(const SumRequest &request)
 {
     const Gas &gas = request.gas();
     if (request.options.method > TRIFID_METHOD_MATRIX || gas.state.process != Float64::IN_EQUILIBRIUM ||
         std::abs(gas.log_temperature) > most_log_temperature || list().greatest_log_intensity() < no_intensity / 2 ||
         request.effort == Effort::exact || (request.effort == Effort::finer && std::isfinite(request.options.wing_cut)))
-        return false;
-    const std::vector<PageRange> crowded = crowded_pages(request.grid);
+        return {};
+    std::vector<PageRange> crowded = crowded_pages(request.grid);
+    if (!crowded.empty() && bounds_.empty()) make_index(request.watch);
+    return crowded;
+}
+
+std::optional<double> CrowdedColumns::narrowest_hwhm(const SumRequest &request)
+{
+    if (!request.options.resolves_faint_lines || pages_for(request).empty()) return std::nullopt;
+    double least = HUGE_VAL, at_most = HUGE_VAL;
+    for (const Shapes &page : shapes_in(request.gas())) {
+        const double gauss = std::max(page.low, request.options.low) * page.doppler_min,
+                     own = voigt_hwhm(gauss, page.lorentz_min);
+        if (page.low - 3 * own > request.options.high || page.high + 3 * own < request.options.low) continue;
+        least = std::min(least, own);
+        at_most = std::min(at_most, voigt_hwhm(gauss, page.lorentz_max));
+    }
+    return 2 * least >= at_most ? std::optional(least) : std::nullopt;
+}
+
+bool CrowdedColumns::add(const SumRequest &request)
+{
+    const Gas &gas = request.gas();
+    const std::vector<PageRange> crowded = pages_for(request);
     if (crowded.empty()) return false;
-    if (bounds_.empty()) make_index(request.watch);
     request.watch.stage("plan");
     if (log_scale_in(gas) < 0) return false; // some lines might then be too weak for a double
     const std::vector<Shapes> shapes = shapes_in(gas);

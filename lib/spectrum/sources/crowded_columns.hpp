@@ -13,10 +13,14 @@ public:
 
     /// False, having added nothing, if the lines are better taken one by one.
     bool add(const SumRequest &request);
+    /// A bound from the index, which saves a pass over the lines. None if it may be under half of the truth, or if the
+    /// faint lines do not count.
+    std::optional<double> narrowest_hwhm(const SumRequest &request);
 
 private:
     [[nodiscard]] const LineList &list() const { return *lines_->list; }
     [[nodiscard]] std::vector<PageRange> crowded_pages(const Grid &grid) const;
+    std::vector<PageRange> pages_for(const SumRequest &request);
     void make_index(Stopwatch &watch);
     [[nodiscard]] std::vector<Shapes> shapes_in(const Gas &gas) const;
     [[nodiscard]] double log_scale_in(const Gas &gas) const;

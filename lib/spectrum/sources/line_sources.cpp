@@ -66,7 +66,8 @@ double LineSources::narrowest_hwhm(const SumRequest &request)
     if (absorber_.lines.packed || preparations_.holds(request.gas()))
         return PackedPages(workspace_, streamer_, preparations_.packed()).narrowest_hwhm(request);
     each_loose(request, [&](LooseLines &lines, const SumRequest &part) {
-        narrowest = std::min(narrowest, lines.narrowest_hwhm(workspace_, part));
+        const std::optional<double> bound = crowded_ ? crowded_->narrowest_hwhm(part) : std::nullopt;
+        narrowest = std::min(narrowest, bound ? *bound : lines.narrowest_hwhm(workspace_, part));
     });
     return narrowest;
 }
