@@ -271,6 +271,18 @@ TEST_F(Preparing, ManyConditionsPrepareOnTheirOwnAndAFewDoNot)
     EXPECT_FALSE(mentions(trifid::Spectrum(packed, options, many, cpu).report().method, {"prepared"}));
 }
 
+TEST_F(Preparing, AWideRangeIsMergedWherePressureSetsTheWidths)
+{
+    trifid::SpectrumPlan plan(packed, options, cpu);
+    EXPECT_GT(plan.prepare({1000, 0.5, 0}, {1500, 1, 0.2}).merged_lines, lines.size() * 9 / 10);
+    for (const trifid::Conditions &gas :
+         {trifid::Conditions(1490, 0.52, 0.01), {1430, 0.6, 0.03}, {1200, 0.83, 0.17}, {1010, 0.97, 0.2}}) {
+        const trifid::Spectrum spectrum(plan, {gas});
+        EXPECT_TRUE(mentions(spectrum.report().method, {"prepared"}));
+        EXPECT_LE(oracle::sampled_error(spectrum, lines, gas, 40), 0.25e-3) << gas.pressure_atm;
+    }
+}
+
 TEST_F(Preparing, WhatCannotBeMergedIsComputedTheFullWayWithAWarning)
 {
     const trifid::Conditions gas(1234, 0.1, 0.1);

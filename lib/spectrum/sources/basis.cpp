@@ -2,6 +2,7 @@
 #include "spectrum/sources/basis.hpp"
 
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 namespace trifid {
@@ -11,8 +12,8 @@ constexpr std::size_t most_levels = 24, most_nodes = 600;
 constexpr std::size_t least_temperature_levels = 5; // the trend takes up the first three of a cell's strength
 // Of the allowed error: a node this large brings in its neighbours, and a plane this small is left out.
 constexpr double thresholds[] = {1.0 / 2, 1.0 / 6, 1.0 / 18, 1.0 / 54}, negligible = 1.0 / 40;
-constexpr BoxPoint check_points[] = {{-0.93, 1, 1},  {0.93, 1, -1},       {0.82, 0.9, 1},
-                                     {-0.35, 1, -1}, {-0.85, -0.95, 0.9}, {0.3, -1, -0.8}};
+constexpr BoxPoint check_points[] = {{-0.93, 1, 1},     {0.93, -0.8, -1},    {0.82, 0.9, 1},
+                                     {-0.35, -0.4, -1}, {-0.85, -0.95, 0.9}, {0.3, -1, -0.8}};
 
 /// Each is as far as it can be from those before it, by the product of the distances.
 const std::vector<double> &leja_nodes()
@@ -200,14 +201,29 @@ typename Basis<Types>::Extents Basis<Types>::miss(const DeviceArray<Real> &truth
     return extents_.measure(table_.reals, spans, watch);
 }
 
+/// Of a term, at whichever pressure it counts most.
+template <class Types>
+const typename Basis<Types>::Weights &Basis<Types>::weights_of(std::size_t pressure_level, const Goal &goal)
+{
+    constexpr int places = 48;
+    const auto [known, is_new] = level_weights_.try_emplace(pressure_level);
+    for (int place = 0; is_new && place <= places; place++) {
+        const double x = std::cos(std::numbers::pi * place / places), size = std::abs(newton(pressure_level, x));
+        std::ranges::transform(known->second, goal.weights_at(x), known->second.begin(),
+                               [&](double most, double own) { return std::max(most, size * own); });
+    }
+    return known->second;
+}
+
 template <class Types> bool Basis<Types>::extend(std::size_t part, const Node &node, const Goal &goal, Stopwatch &watch)
 {
     const BoxPoint point = {leja_nodes()[node[0]], leja_nodes()[node[1]], leja_nodes()[node[2]]};
     const Extents extents = miss(goal.sample(point, {part, part + 1}, false), point, {part, part + 1}, watch);
     const tf_index first = used_;
+    const Weights &weights = weights_of(node[1], goal);
     double &size = sizes_[part][node];
     for (std::size_t plane = 0; plane < planes; plane++) {
-        const double more = goal.weights[plane] * magnitude(extents[plane]);
+        const double more = weights[plane] * magnitude(extents[plane]);
         size += more;
         if (more <= negligible * goal.allowed) continue;
         kept_[plane].push_back({node, part, first + static_cast<tf_index>(plane)});
@@ -224,8 +240,9 @@ template <class Types> bool Basis<Types>::passes_checks(const Goal &goal, Stopwa
         const DeviceArray<Real> &truth = goal.sample(point, {0, goal.parts}, false);
         const double least_strength = miss(truth, point, {0, 0}, watch)[0].least; // over the trend's
         const Extents extents = miss(truth, point, {0, goal.parts}, watch);
+        const Weights weights = goal.weights_at(point[1]);
         double error = 0;
-        for (std::size_t plane = 0; plane < planes; plane++) error += goal.weights[plane] * magnitude(extents[plane]);
+        for (std::size_t plane = 0; plane < planes; plane++) error += weights[plane] * magnitude(extents[plane]);
         return error <= goal.allowed * least_strength;
     });
 }

@@ -26,6 +26,9 @@ public:
     using Real = typename Types::real;
     static constexpr std::size_t planes = Types::MOMENT_PLANES;
 
+    /// The relative error in a spectrum for each plane's error, over its cell's strength.
+    using Weights = std::array<double, planes>;
+
     /// The lines come in parts, which each get the nodes that they need: many faint lines need only a few.
     struct Parts {
         std::size_t first, end;
@@ -35,8 +38,8 @@ public:
         /// Returns the true moments of some parts at a point or, which is quicker, only their strengths.
         std::function<const DeviceArray<Real> &(const BoxPoint &, Parts, bool only_strengths)> sample;
         std::size_t parts;
-        /// The relative error in a spectrum for each plane's error, over its cell's strength.
-        std::array<double, planes> weights;
+        /// The greatest at one place on the box's axis of pressure. Wider lines bear far larger errors.
+        std::function<Weights(double)> weights_at;
         double allowed;
         tf_index most_planes;
         BasisTable<Types> &draft; ///< where one basis after another grows, since new memory is slow to get
@@ -75,6 +78,7 @@ private:
     void upload_terms(const BoxPoint &point, Parts parts, std::span<const Direction> directions, Stopwatch &watch);
     BasisTable<Types> repacked(tf_index more, Stopwatch &watch);
     Extents miss(const DeviceArray<Real> &truth, const BoxPoint &point, Parts parts, Stopwatch &watch);
+    const Weights &weights_of(std::size_t pressure_level, const Goal &goal);
     bool extend(std::size_t part, const Node &node, const Goal &goal, Stopwatch &watch);
     bool passes_checks(const Goal &goal, Stopwatch &watch);
     bool grow(const Goal &goal, Stopwatch &watch);
@@ -84,6 +88,7 @@ private:
     tf_index cells_, used_ = 0;                 ///< the second counts the table's planes
     std::vector<std::map<Node, double>> sizes_; ///< of what each node added, for each part
     std::array<std::vector<Term>, planes> kept_;
+    std::map<std::size_t, Weights> level_weights_;
     BasisTable<Types> table_;
     DeviceArray<Real> trend_;
     DeviceArray<typename Types::basis_term> terms_;

@@ -9,7 +9,7 @@ namespace {
 
 constexpr double most_stretch_lines = 32e6, most_stretch_cells = 1 << 16;
 constexpr double cells_per_exact_line = 64, most_exact_share = 0.25;
-constexpr double planes_per_line = 24, most_planes = 4096;   // the first for each line of a cell
+constexpr double planes_per_line = 24, most_planes = 8192;   // the first for each line of a cell
 constexpr double checked_share = 0.6, partition_share = 0.2; // of weak_share; the rest is for points not checked
 constexpr int most_splits = 12;
 
@@ -87,9 +87,9 @@ public:
                      cells = static_cast<double>(frame_.plan_at(box_, box_.greatest).cells);
         const double planes = std::min({planes_per_line * static_cast<double>(group.size()) / cells, most_planes,
                                         most_bytes / (cells * sizeof(Real))});
-        if (!basis_.build(
-                {sample, parts.size(), weights(), checked_share * allowed, static_cast<tf_index>(planes), draft},
-                watch))
+        if (!basis_.build({sample, parts.size(), [&](double pressure) { return weights_at(pressure); },
+                           checked_share * allowed, static_cast<tf_index>(planes), draft},
+                          watch))
             return false;
         return std::ranges::all_of(list.store->slots, [&](Species species) {
             const double middle = gas_at({}).log_population[species];
@@ -129,11 +129,12 @@ public:
     }
 
 private:
-    [[nodiscard]] std::array<double, Basis<Types>::planes> weights() const
+    [[nodiscard]] typename Basis<Types>::Weights weights_at(double pressure) const
     {
-        std::array<double, Basis<Types>::planes> worst{};
-        for (std::size_t corner = 0; corner < ConditionBox::corners; corner++) {
-            const Conditions gas = box_.at(ConditionBox::corner(corner));
+        typename Basis<Types>::Weights worst{};
+        for (const BoxPoint corner :
+             {BoxPoint{-1, pressure, -1}, {-1, pressure, 1}, {1, pressure, -1}, {1, pressure, 1}}) {
+            const Conditions gas = box_.at(corner);
             const Shapes shapes = frame_.bounds.shapes_at(box_, gas);
             const Sensitivity sensitivity(shapes.lorentz_min / frame_.cell, shapes.gauss_min() / frame_.cell);
             for (std::size_t n = 0; 2 * n < worst.size(); n++) {
