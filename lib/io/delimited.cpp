@@ -305,8 +305,7 @@ private:
         if (names.size() > most_columns) names.clear();
         table_.columns.resize(std::max(table_.columns.size(), names.size()));
         for (std::size_t k = 0; k < names.size(); k++) table_.columns[k].name = shown(names[k]);
-        for (const Row &row : titles)
-            if (names.empty()) table_.title += shown(row.words) + "\n";
+        for (const Row &row : titles) (names.empty() ? table_.title : table_.comments) += shown(row.words) + "\n";
     }
 
     void add(const Row &row)

@@ -31,6 +31,7 @@ struct NumberTable {
     std::vector<NumberColumn> columns; ///< with at least one row
     std::vector<std::size_t> lines;    ///< of each row in the file, from 1; none if it is from no file
     std::string title = {};            ///< what stands above columns that have no names
+    std::string comments = {};         ///< and above those that have
 };
 
 /// `block` chooses among a JCAMP-DX file's spectra, by number from 1 or by title, or among a FITS file's HDUs.

@@ -82,7 +82,8 @@ Curve places_in(const Settings &settings, const NumberTable &table, std::size_t 
     const trifid_axis own = !is_length          ? TRIFID_AXIS_CM1
                             : unit.scale < 1e-7 ? (in_air ? TRIFID_AXIS_NM_AIR : TRIFID_AXIS_NM)
                                                 : (in_air ? TRIFID_AXIS_UM_AIR : TRIFID_AXIS_UM);
-    if (is_length && !column.is_in_air && axis.value_or(TRIFID_AXIS_CM1) == TRIFID_AXIS_CM1)
+    const bool is_noted = table.comments.find("): in vacuum\n") != std::string::npos; // as Trifid's own tables are
+    if (is_length && !column.is_in_air && !is_noted && axis.value_or(TRIFID_AXIS_CM1) == TRIFID_AXIS_CM1)
         warnings.add(text("the wavelengths in ", table.source,
                           " are taken to be in vacuum; put air or vacuum in the column's name"));
     Curve curve = {axis.value_or(own), table.numbers(index, unit, unit), {}, {}, table.source};

@@ -48,6 +48,13 @@ def test_a_label_is_converted(here, names, columns, quantity):
     assert fitted(here("data.csv", f"{names}\n{rows(columns)}"), quantity=quantity) == pytest.approx(0.002, rel=2e-3)
 
 
+@pytest.mark.usefixtures("here")
+def test_its_own_wavelengths_are_known_to_be_in_vacuum():
+    gas = {"temperature": 296, "pressure": 1, "mole_fraction": 0.002, "path_length": 1, "quantity": "transmittance"}
+    trifid.spectrum(LINES, axis="nm", range=(4740, 4760), step=0.02, **gas).save("own.csv")
+    assert fitted("own.csv") == pytest.approx(0.002, rel=2e-3)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_any_usual_encoding(here, encoding):
     text = f"Messung bei 23 °C\nvacuum wavelength (µm),transmittance\n{rows([1e4 / NU, SEEN])}"
