@@ -65,11 +65,29 @@ TF_FUNCTION real gap_to_patch(const point_patch *patch, real high, real low)
     return TF_MAX(before, after);
 }
 
+/* Of the cut: more than a gap's rounding. Lines nearer to it than this are judged by past_cut. */
+#define CUT_MARGIN TF_R(1e-6)
+
 /* Lines whose gap to the patch is at most this are cut nowhere in it. */
 TF_FUNCTION real uncut_gap(const point_patch *patch, sum_rule rule)
 {
     const real length = (patch->last_high - patch->first_high) + (patch->last_low - patch->first_low);
-    return rule.cut - length - rule.cell_width;
+    return rule.cut * (1 - CUT_MARGIN) - length - rule.cell_width;
+}
+
+/* Lines whose gap is over this reach none of it. */
+TF_FUNCTION real cut_off_gap(sum_rule rule)
+{
+    return rule.cut * (1 + CUT_MARGIN) + rule.cell_width / 2;
+}
+
+/* How far a vector of the patch lies beyond a line's cut. The large terms cancel before the small ones are added. */
+TF_FUNCTION vreal past_cut(const point_patch *patch, int v, real centre, real offset, sum_rule rule)
+{
+    const vreal high = patch->high[v] - centre,
+                low = (patch->low[v] - offset) + tf_sum_error(patch->high[v], tf_splat(-centre), high);
+    const vreal sign = high + low < 0 ? tf_splat(-1) : tf_splat(1);
+    return (sign * high - rule.cut) + (sign * low - rule.cut_low);
 }
 
 /* Where all of a patch is known to lie in a line. */
@@ -115,7 +133,7 @@ TF_FUNCTION void add_lines(point_patch *patch, TF_IN(float) position, TF_IN(real
         const real gamma = state[LINE_AT(layout, LORENTZ_PLANE, line)],
                    sigma = state[LINE_AT(layout, GAUSS_PLANE, line)];
         const real core = VOIGT_CORE_RADIUS(sigma, gamma), gap = gap_to_patch(patch, centre, offset);
-        if (is_beyond ? gap < uncut : gap - rule.cell_width / 2 > rule.cut) continue;
+        if (is_beyond ? gap < uncut : gap > cut_off_gap(rule)) continue;
         const real pedestal = strength * line_pedestal(state, layout, plane, line, rule);
         if (rule.cell_width == 0 && gap < uncut && (gamma >= core || gap >= core)) {
 #define ADD_WING(sloped, where) \
@@ -140,17 +158,16 @@ TF_FUNCTION void add_lines(point_patch *patch, TF_IN(float) position, TF_IN(real
         TF_UNROLL
         for (int v = 0; v < ITEM_VECTORS; v++) part[v] = (patch->high[v] - centre) + (patch->low[v] - offset);
         for (int v = 0; v < ITEM_VECTORS; v++) {
-            const vreal x = part[v];
+            const vreal x = part[v], past = gap < uncut ? tf_splat(-TF_HUGE) : past_cut(patch, v, centre, offset, rule);
             if (rule.cell_width > 0) {
-                part[v] = strength * voigt_mean(x, rule.cell_width, is_beyond ? rule.cut : 0,
-                                                is_beyond ? TF_INFINITY : rule.cut, sigma, gamma);
+                part[v] = strength * voigt_mean(x, rule.cell_width, rule.cut, past, is_beyond, sigma, gamma);
                 continue;
             }
             const vreal whole =
                 strength * (plane > 0 ? line_at(state, layout, true, plane, line, x, sigma, gamma, ANYWHERE)
                                       : line_at(state, layout, false, 0, line, x, sigma, gamma, ANYWHERE)) -
                 pedestal;
-            part[v] = (is_beyond ? tf_abs(x) > rule.cut : tf_abs(x) <= rule.cut) ? whole : tf_splat(0);
+            part[v] = (is_beyond ? past > 0 : past <= 0) ? whole : tf_splat(0);
         }
         TF_UNROLL
         for (int v = 0; v < ITEM_VECTORS; v++) sum[v] += part[v];

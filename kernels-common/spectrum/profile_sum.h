@@ -10,8 +10,8 @@
                tf_splat(plane > 0 ? parts[PART_AT(layout, plane, part, line)] : 0))
 #define LINE_COMPLEX_PART(part) c_of(LINE_PART(part), LINE_PART((part) + 1))
 
-/* One line's share, x from its centre. */
-TF_FUNCTION tf_dual profile_at(TF_IN(real) parts, line_layout layout, int plane, tf_index line, tf_dual x,
+/* One line's share, x from its centre and `past` its cut. */
+TF_FUNCTION tf_dual profile_at(TF_IN(real) parts, line_layout layout, int plane, tf_index line, tf_dual x, vreal past,
                                sum_rule rule, bool is_wing)
 {
     complex_dual profile;
@@ -28,24 +28,26 @@ TF_FUNCTION tf_dual profile_at(TF_IN(real) parts, line_layout layout, int plane,
     const tf_dual mixed = d_times(d_add_product(profile.re, LINE_PART(MIXING_PART), profile.im), 1 / TF_PI);
     const tf_dual share =
         d_mul(LINE_PART(STRENGTH_PART), tf_dual_subtract(mixed, d_times(LINE_PART(WIDTH_PART), rule.pedestal)));
-    return tf_dual_select(tf_abs(x.value) <= rule.cut, share, tf_dual_constant(0));
+    return tf_dual_select(past <= 0, share, tf_dual_constant(0));
 }
 
 /* The patch gets the plane's own sum, and `values` that of the values. */
 TF_FUNCTION void add_profiles(point_patch *patch, vreal *values, TF_IN(float) position, TF_IN(real) parts,
                               line_layout layout, int plane, tf_index first, tf_index end, sum_rule rule)
 {
+    const real uncut = uncut_gap(patch, rule);
     tf_dual sums[ITEM_VECTORS];
     for (int v = 0; v < ITEM_VECTORS; v++) sums[v] = tf_dual_constant(0);
     for (tf_index line = first; line < end; line++) {
         const real centre = position[line], offset = parts[PART_AT(layout, 0, OFFSET_PART, line)];
         const real gap = gap_to_patch(patch, centre, offset);
-        if (parts[PART_AT(layout, 0, STRENGTH_PART, line)] == 0 || gap > rule.cut) continue;
+        if (parts[PART_AT(layout, 0, STRENGTH_PART, line)] == 0 || gap > cut_off_gap(rule)) continue;
 #define ADD_PROFILE(is_wing) \
-    sums[v] = tf_dual_add(sums[v], profile_at(parts, layout, plane, line, \
-                                              tf_dual_of((patch->high[v] - centre) + (patch->low[v] - offset), \
-                                                         -LINE_PART(OFFSET_PART).slope), \
-                                              rule, is_wing))
+    sums[v] = tf_dual_add( \
+        sums[v], \
+        profile_at(parts, layout, plane, line, \
+                   tf_dual_of((patch->high[v] - centre) + (patch->low[v] - offset), -LINE_PART(OFFSET_PART).slope), \
+                   gap < uncut ? tf_splat(-1) : past_cut(patch, v, centre, offset, rule), rule, is_wing))
         if (TF_LANES > 1 && gap >= parts[PART_AT(layout, 0, REACH_PART, line)]) {
             TF_UNROLL
             for (int v = 0; v < ITEM_VECTORS; v++) ADD_PROFILE(true);
@@ -85,7 +87,7 @@ TF_KERNEL(profile_sum, TF_IN(float) position, TF_IN(real) parts, TF_IN(tree_node
             for (; size >= block; size >>= 1, node <<= 1) {
                 const real gap = gap_to_patch(&patch, nodes[node].centre, 0),
                            spread = nodes[node].spread * TF_R(1.0001);
-                is_outside = gap - spread > rule.cut;
+                is_outside = gap - spread > cut_off_gap(rule);
                 if (is_outside || (gap >= rule.opening * nodes[node].radius && gap + spread < uncut)) break;
             }
             if (size < block && plane == 0)

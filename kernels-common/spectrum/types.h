@@ -146,10 +146,11 @@ typedef struct {
     real opening;    /* a node stands for its lines beyond this many radii */
     real cell_width; /* over which a value is averaged; zero for a point sample */
     real cut;        /* a profile is zero farther than this from its centre */
+    real cut_low;    /* what that lacks of the true distance */
     real tolerance;
     real pedestal; /* that is taken off a profile within the cut, over its Lorentz width */
 } sum_rule;
-TF_LAYOUT(sum_rule, 0, 5, 0);
+TF_LAYOUT(sum_rule, 0, 6, 0);
 
 /* A source's share of a spectrum. Its planes are followed, under a cut, by one of bounds on the error that that adds,
  * and then by a bound for each tile. */

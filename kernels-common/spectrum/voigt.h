@@ -114,18 +114,19 @@ TF_FUNCTION vreal voigt_integral(vreal from, vreal length, real sigma, real gamm
     return by_rest ? TF_R(0.5) - sum : sum;
 }
 
-/* The mean over [x - width / 2, x + width / 2] of the profile, taken as zero but from `inner` to `outer` from its
- * centre. */
-TF_FUNCTION vreal voigt_mean(vreal x, real width, real inner, real outer, real sigma, real gamma)
+/* The mean over [x - width / 2, x + width / 2] of the part of the profile that is within `cut` of its centre, or else
+ * beyond. `past` is |x| - cut, without the rounding of either. */
+TF_FUNCTION vreal voigt_mean(vreal x, real width, real cut, vreal past, bool is_beyond, real sigma, real gamma)
 {
     const vreal near_edge = TF_ABS(x) - width / 2;
     const vreal past_centre = TF_MAX(-near_edge, tf_splat(0)); /* the part of the cell on the line's other side */
     vreal sum = tf_splat(0);
     for (int side = 0; side < 2; side++) {
-        const vreal from = side ? tf_splat(0) : near_edge + past_centre, start = TF_MAX(from, tf_splat(inner));
-        const vreal length = (side ? past_centre : width - past_centre) - (start - from), room = outer - start;
-        const vreal kept = TF_MIN(length, room);
-        sum += voigt_integral(start, TF_MAX(kept, tf_splat(0)), sigma, gamma);
+        const vreal from = side ? tf_splat(0) : near_edge + past_centre,
+                    length = side ? past_centre : width - past_centre;
+        const vreal to_cut = from > 0 ? width / 2 - past : tf_splat(cut);
+        const vreal within = TF_MIN(TF_MAX(to_cut, tf_splat(0)), length);
+        sum += voigt_integral(is_beyond ? from + within : from, is_beyond ? length - within : within, sigma, gamma);
     }
     return sum / width;
 }

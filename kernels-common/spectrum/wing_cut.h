@@ -46,7 +46,7 @@ TF_FUNCTION void add_crossed_block(point_patch *patch, TF_IN(float) position, TF
         const vreal x = (patch->first_high - TF_LOAD(position, at)) +
                         (patch->first_low - TF_LOAD(state, LINE_AT(layout, OFFSET_PLANE, at)));
         const vreal margin = sign * (tf_abs(x + length / 2) - rule.cut);
-        const real room = length / 2 + rule.cut * TF_R(1e-6);
+        const real room = length / 2 + rule.cut * CUT_MARGIN;
         if (!tf_any(margin >= -room)) continue;
         const vreal strength = TF_LOAD(state, LINE_AT(layout, STRENGTH_PLANE, at));
         const tf_dual sigma = tf_dual_constant(TF_LOAD(state, LINE_AT(layout, GAUSS_PLANE, at))),
@@ -62,8 +62,8 @@ TF_FUNCTION void add_crossed_block(point_patch *patch, TF_IN(float) position, TF
             const real centre = position[at + lane], offset = state[LINE_AT(layout, OFFSET_PLANE, at + lane)];
             TF_UNROLL
             for (int v = 0; v < ITEM_VECTORS; v++) {
-                const vreal distance = tf_abs((patch->high[v] - centre) + (patch->low[v] - offset));
-                sum[v] += (is_beyond ? distance > rule.cut : distance <= rule.cut)
+                const vreal past = past_cut(patch, v, centre, offset, rule);
+                sum[v] += (is_beyond ? past > 0 : past <= 0)
                               ? TF_LANE_OF(start, lane) + TF_LANE_OF(rise, lane) * along[v]
                               : tf_splat(0);
             }
@@ -92,7 +92,7 @@ TF_FUNCTION real add_cut_tree(point_patch *patch, TF_IN(float) position, TF_IN(r
         for (; size >= block; size >>= 1, node <<= 1) {
             const real gap = gap_to_patch(patch, nodes[node].centre, 0) - rule.cell_width / 2;
             const real radius = nodes[node].radius, spread = nodes[node].spread * TF_R(1.0001);
-            const bool is_outside = gap - spread > rule.cut, is_inside = gap + spread < uncut;
+            const bool is_outside = gap - spread > rule.cut * (1 + CUT_MARGIN), is_inside = gap + spread < uncut;
             if (is_beyond ? is_inside : is_outside) {
                 fate = IS_LEFT_OUT;
             } else if (at + size <= limit && gap >= rule.opening * radius) {

@@ -388,6 +388,8 @@ Spectrum SpectrumEngine::run(std::span<const Sight> sights, std::span<const Vari
                                });
         add_run(spectrum.report, sloped.report);
     }
+    if (options_.quantity == TRIFID_QUANTITY_ABSORBANCE && options_.slit.shape != TRIFID_SLIT_NONE)
+        for (std::size_t k = 0; k < sights.size(); k++) warn_of_saturation(spectrum.values(k), warnings);
     spectrum.heading = heading_of(*this, spectrum, sights, variables);
     for (const Variable &variable : variables)
         spectrum.variables.push_back(variable.name.empty() ? label_of(variable, options_).name : variable.name);

@@ -159,6 +159,41 @@ TEST_P(Models, ACallersPointsMayBeUnevenAndDescend)
     }
 }
 
+TEST_P(Models, AnAbsorbanceUnderASlitWarnsOnlyPastItsLimit)
+{
+    ModelOptions options(TRIFID_QUANTITY_ABSORBANCE, 2150, 2200, 0.05);
+    std::tie(options.slit, options.slit_width) = std::pair(TRIFID_SLIT_GAUSSIAN, 0.1);
+    oracle::Line line;
+    line.wavenumber = 2175;
+    for (const double length : {0.1, 1e3}) {
+        const trifid::Spectrum spectrum = run(oracle::load({line}), options, {{296, 1, {0.01}, length}});
+        EXPECT_EQ(std::ranges::max(values_of(spectrum)) > 6, length > 1);
+        EXPECT_EQ(spectrum.warnings().size(), length > 1 ? 1U : 0U);
+    }
+}
+
+/// A float's step is 2e-6 cm-1 at these distances. The line's wing is even across a cell.
+TEST_P(Models, AWingCutFallsOnTheRightSideOfAPointThatIsNearlyOnIt)
+{
+    constexpr double step = 1e-4;
+    for (const auto &[cut, beyond] : {std::pair(25.0, 3e-7), {25.0, -3e-7}, {-25.3, 3e-7}, {-25.3, -3e-7}}) {
+        oracle::Line line;
+        line.wavenumber = 2300.000377, line.shift = 0;
+        const double edge = line.wavenumber + cut + std::copysign(1, cut) * beyond;
+        const double wing = oracle::absorption({line}, Values{edge}, trifid::Conditions(500, 1, 0.01))[0];
+        ModelOptions options(TRIFID_QUANTITY_ABSORPTION_COEFFICIENT, edge - 2 * step, edge + 2 * step, step);
+        options.wing_cut_cm1 = std::abs(cut);
+        for (const trifid_sampling sampling : {TRIFID_SAMPLING_POINT, TRIFID_SAMPLING_AVERAGE})
+            for (const trifid_method method : every_method) {
+                std::tie(options.sampling, options.method) = std::tie(sampling, method);
+                const double share = sampling == TRIFID_SAMPLING_AVERAGE ? 0.5 - beyond / step : beyond < 0 ? 1 : 0;
+                EXPECT_NEAR(run(oracle::load({line}), options, {{500, 1, {0.01}}}).values()[2], share * wing,
+                            4e-4 * wing)
+                    << cut << ", " << beyond << ", " << sampling << ", " << method;
+            }
+    }
+}
+
 TEST_P(Models, AWingCutIsTheSameByEveryMethod)
 {
     const oracle::Lines lines = some_lines(2, 300, 2290, 2310);

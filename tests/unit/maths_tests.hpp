@@ -65,10 +65,13 @@ MATHS_TEST(CellMeansOfPureShapes)
             const double low = std::abs(x) - 0.5 * width, high = std::abs(x) + 0.5 * width;
             const double gauss = (std::erfc(low / M_SQRT2) - std::erfc(high / M_SQRT2)) / 2 / width;
             const double lorentz = (std::atan(high) - std::atan(low)) / M_PI / width;
-            EXPECT_NEAR(dialect::voigt_mean(tf_splat(x), width, 0, INFINITY, 1, 0)[0] / gauss, 1, TF_PICK(5e-5, 1e-7))
+            EXPECT_NEAR(dialect::voigt_mean(tf_splat(x), width, INFINITY, tf_splat(-INFINITY), false, 1, 0)[0] / gauss,
+                        1, TF_PICK(5e-5, 1e-7))
                 << x << " " << width;
-            EXPECT_NEAR(dialect::voigt_mean(tf_splat(x), width, 0, INFINITY, TF_R(1e-6), 1)[0] / lorentz, 1,
-                        TF_PICK(5e-5, 1e-7))
+            EXPECT_NEAR(
+                dialect::voigt_mean(tf_splat(x), width, INFINITY, tf_splat(-INFINITY), false, TF_R(1e-6), 1)[0] /
+                    lorentz,
+                1, TF_PICK(5e-5, 1e-7))
                 << x << " " << width;
         }
 }

@@ -16,7 +16,11 @@ constexpr double log_strength_wanted = 40;
 template <class Types> typename Types::sum_rule sum_rule_for(const Task &task, double opening)
 {
     using Real = typename Types::real;
-    return {static_cast<Real>(opening), static_cast<Real>(task.cell_width), static_cast<Real>(task.wing_cut),
+    const auto cut = static_cast<Real>(task.wing_cut);
+    return {static_cast<Real>(opening),
+            static_cast<Real>(task.cell_width),
+            cut,
+            static_cast<Real>(std::isinf(cut) ? 0 : task.wing_cut - cut),
             static_cast<Real>(task.budget.tolerance),
             static_cast<Real>(task.has_pedestal ? std::numbers::inv_pi / (task.wing_cut * task.wing_cut) : 0)};
 }

@@ -57,4 +57,11 @@ void deliver(std::span<const double> computed, const Float64::plane_layout &layo
     if (options.quantity == TRIFID_QUANTITY_ABSORBANCE) make_absorbance(out, options.is_linear());
 }
 
+void warn_of_saturation(std::span<const double> absorbances, Warnings &warnings)
+{
+    if (std::ranges::any_of(absorbances, [](double value) { return value > 6; }))
+        warnings.add("under a slit, absorbances over 6 may miss the tolerance, and none is over 10; shorten the path, "
+                     "or use the transmittance");
+}
+
 } // namespace trifid

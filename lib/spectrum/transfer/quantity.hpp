@@ -16,4 +16,7 @@ double scale_for_floats(const ModelOptions &options, const Sight &sight);
 void deliver(std::span<const double> computed, const Float64::plane_layout &layout, double scale,
              const Sampling &sampling, const ModelOptions &options, const Sight &sight, const Planes &out);
 
+/// Through a slit, a transmittance's error does not shrink with it, and its logarithm magnifies that.
+void warn_of_saturation(std::span<const double> absorbances, Warnings &warnings);
+
 } // namespace trifid
